@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from launchlint.project.plugins import load_rules
+from launchlint.checking.plugins import load_rules
 
 FOLDER = Path(__file__).resolve().parent / "rules"
 NOTICE = "<!-- Written by docs/generate_rules.py from the docstrings in rules/. -->"

@@ -33,7 +33,7 @@ def analysis(monkeypatch):
             *faulty, files_given=len(files), files_analysed=len(files)
         )
 
-    monkeypatch.setitem(sys.modules, "launchlint.project.check", SimpleNamespace(check=check))
+    monkeypatch.setitem(sys.modules, "launchlint.run.check", SimpleNamespace(check=check))
     monkeypatch.setattr(Catalogue, "_loaded", ((RULE,), ()))
     return state
 

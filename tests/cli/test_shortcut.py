@@ -44,5 +44,5 @@ def test_a_plain_check_loads_neither_typer_nor_rich(tmp_path):
     script = "import sys; from launchlint.cli import run; run(['check']); print(*sys.modules)"
     run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
     modules = set(run.stdout.decode().split())
-    assert "launchlint.project.check" in modules
+    assert "launchlint.run.check" in modules
     assert not modules & {"typer", "rich"}

@@ -22,7 +22,7 @@ def check(paths, options, run, progress):
     {step}
     return report_of(overrun(os.path.abspath("fill.cu"), buffer="größe", help="mind `größe`"))
 
-sys.modules["launchlint.project.check"] = types.SimpleNamespace(check=check)
+sys.modules["launchlint.run.check"] = types.SimpleNamespace(check=check)
 terminal.QUIET_SECONDS = 0
 main()
 """
@@ -110,10 +110,10 @@ def imported_by(*arguments):
 def test_verify_needs_nothing_of_the_analysis(project):
     modules = imported_by("verify", ".")
     assert "launchlint.verify" in modules
-    assert not modules & {"clang", "z3", "launchlint.project.check", "launchlint.engine"}
+    assert not modules & {"clang", "z3", "launchlint.run.check", "launchlint.engine"}
 
 
 def test_a_check_without_colour_imports_no_display_library(project):
     modules = imported_by("check", "--format", "json")
-    assert "launchlint.project.check" in modules
+    assert "launchlint.run.check" in modules
     assert not modules & {"rich", "pydantic", "launchlint.verify"}

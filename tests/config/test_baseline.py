@@ -4,9 +4,9 @@ import pytest
 from report.examples import PROGRAM, overrun
 
 from launchlint.cli.files import write_atomically
-from launchlint.project.baseline import read_baseline
-from launchlint.project.errors import UsageError
-from launchlint.report.sources import Sources
+from launchlint.config.errors import UsageError
+from launchlint.policy.baseline import read_baseline
+from launchlint.source.files import Sources
 
 
 def recorded(*findings, was_checked=lambda path, rule: True, name="base.json"):

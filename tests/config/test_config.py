@@ -1,9 +1,9 @@
 import pytest
 
+from launchlint.config.errors import UsageError
+from launchlint.config.options import CallModel
+from launchlint.config.settings import Config, Configs, profile_name, read_config
 from launchlint.facts.profile import PROFILES
-from launchlint.project.config import Config, Configs, profile_name, read_config
-from launchlint.project.errors import UsageError
-from launchlint.project.options import CallModel
 
 
 def rule_names():

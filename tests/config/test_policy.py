@@ -1,13 +1,13 @@
 import pytest
 from report.examples import PROGRAM, overrun, report_of
 
+from launchlint.config.settings import Configs
 from launchlint.facts.findings import Problem, Report
 from launchlint.ir.source import Span
-from launchlint.project.config import Configs
-from launchlint.project.config_scope import merged
-from launchlint.project.policy import Selection, apply_policy, exit_code
-from launchlint.report.sources import Sources
-from launchlint.report.summary import Withheld
+from launchlint.policy.selection import Selection, apply_policy, exit_code
+from launchlint.report.closing import Withheld
+from launchlint.run.config_scope import merged
+from launchlint.source.files import Sources
 
 ACCESS, LAUNCH = "out[i] = 1.0f;", "fill<<<2, 512>>>(d_out);"
 

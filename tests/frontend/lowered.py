@@ -1,6 +1,7 @@
 """Lowers a snippet and prints it, for the front end's tests."""
 
-from launchlint.frontend.unit import ParseRequest, lower
+from launchlint.frontend.clang.request import ParseRequest
+from launchlint.frontend.unit import lower
 from launchlint.ir.printer import show
 from launchlint.ir.walk import walk
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from clang import cindex
 
-from launchlint.frontend.inputs import STAND_INS, arguments
-from launchlint.frontend.unit import ParseRequest
+from launchlint.frontend.clang.inputs import STAND_INS, arguments
+from launchlint.frontend.clang.request import ParseRequest
 
 INCLUDE = Path(STAND_INS)
 USES = Path(__file__).parent / "header_uses"

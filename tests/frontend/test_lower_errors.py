@@ -3,7 +3,8 @@ import os
 import pytest
 from frontend.lowered import body, function, lower_text, nodes
 
-from launchlint.frontend.unit import ParseFailure, ParseRequest, lower
+from launchlint.frontend.clang.request import ParseFailure, ParseRequest
+from launchlint.frontend.unit import lower
 from launchlint.ir import nodes as ir
 
 DECLARED = """

@@ -1,7 +1,7 @@
 import pytest
 from frontend.lowered import function, lower_text, nodes
 
-from launchlint.frontend.sources import scan_sites
+from launchlint.frontend.clang.launch_scan import scan_sites
 from launchlint.ir import nodes as ir
 
 KERNEL = "template <class T> __global__ void k(T *p) {}\n"

@@ -1,10 +1,11 @@
 import pytest
 from frontend.lowered import body, function, lower_text, nodes
 
-from launchlint.frontend.sources import read_source
-from launchlint.frontend.unit import lower, opencl_request
+from launchlint.frontend.clang.request import opencl_request
+from launchlint.frontend.unit import lower
 from launchlint.ir import nodes as ir
 from launchlint.ir.source import Text
+from launchlint.source.decoding import read_source
 
 SOURCE = "// первая\nvoid f(int *p) {\n\t/* вторая */ p[1] = 0;\n}"
 

@@ -3,8 +3,8 @@
 import pytest
 from linting import alarms, check, check_programs, verdicts, write
 
-from launchlint.models.declared import compile_model
-from launchlint.project.options import CallModel
+from launchlint.config.options import CallModel
+from launchlint.models.declared.compiling import compile_model
 
 KERNEL = """
 __global__ void fill(float *out, int n) {

@@ -11,8 +11,8 @@ import yaml
 from pre_commit.clientlib import load_manifest
 
 from launchlint.cli.app import app
-from launchlint.project.config import KEYS, read_config
-from launchlint.project.paths import _KINDS
+from launchlint.config.settings import KEYS, read_config
+from launchlint.source.paths import _KINDS
 
 CHECKOUT = Path(__file__).parents[2]
 

@@ -17,5 +17,5 @@ def probed(scratch, monkeypatch):
     if not hasattr(os, "fork"):
         pytest.skip("only a forked worker inherits the probe")
     engine = SimpleNamespace(analyse_entry=probe)
-    monkeypatch.setitem(sys.modules, "launchlint.project.analysis", engine)
+    monkeypatch.setitem(sys.modules, "launchlint.checking.entry", engine)
     return scratch

@@ -5,19 +5,19 @@ import signal
 import time
 from pathlib import Path
 
+from launchlint.cache import Cache
+from launchlint.config.options import Options, RunOptions
 from launchlint.facts.findings import LaunchReport, Problem
 from launchlint.facts.outcomes import EntryResult
 from launchlint.ir import nodes
 from launchlint.ir.walk import walk
-from launchlint.project.cache import Cache
-from launchlint.project.check import check
+from launchlint.linking.linked import LinkedProgram
+from launchlint.linking.loading import Loader
+from launchlint.linking.questions import Project
 from launchlint.project.compile_commands import load_database
 from launchlint.project.discovery import discover
 from launchlint.project.layout import Layout
-from launchlint.project.linked import LinkedProgram
-from launchlint.project.loading import Loader
-from launchlint.project.options import Options, RunOptions
-from launchlint.project.questions import Project
+from launchlint.run.check import check
 
 KERNEL = "__global__ void fill(int *p) { p[threadIdx.x] = 1; }\n"
 LAUNCHER = KERNEL + "void launch(int *p) { fill<<<1, 8>>>(p); }\n"

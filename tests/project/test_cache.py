@@ -7,10 +7,12 @@ import sys
 
 import pytest
 
+from launchlint import cache
+from launchlint.cache import Cache
+from launchlint.config.options import Options
 from launchlint.facts.profile import Profile
-from launchlint.project import cache, layout, scheduler
-from launchlint.project.cache import Cache
-from launchlint.project.options import Options
+from launchlint.project import layout
+from launchlint.run import scheduler
 
 PROGRAM = """
 __global__ void fill(int *p) { p[threadIdx.x] = 1; }

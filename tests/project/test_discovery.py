@@ -3,9 +3,9 @@ import os
 import pytest
 from project.scratch import LAUNCHER
 
+from launchlint.config.errors import UsageError
+from launchlint.config.options import RunOptions
 from launchlint.project.discovery import discover, marked_root
-from launchlint.project.errors import UsageError
-from launchlint.project.options import RunOptions
 
 
 def selected(scratch, *names, **run):

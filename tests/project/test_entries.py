@@ -1,7 +1,7 @@
 import pytest
 from project.scratch import CALLER, KERNEL, LAUNCHER
 
-from launchlint.project import survey
+from launchlint.run import survey
 
 HEADER = KERNEL.replace("void", "static void") + "inline void launch(int *p) { fill<<<1, 8>>>(p); }"
 INCLUDE = '#include "k.cuh"\n'

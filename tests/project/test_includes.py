@@ -3,9 +3,9 @@ import json
 import pytest
 from project.scratch import KERNEL, LAUNCHER
 
+from launchlint.config.errors import UsageError
+from launchlint.config.options import Options
 from launchlint.project.compile_commands import Command, translate
-from launchlint.project.errors import UsageError
-from launchlint.project.options import Options
 
 
 def included(scratch, unit, **how):

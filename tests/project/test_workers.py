@@ -7,8 +7,9 @@ import pytest
 from project.scratch import CALLER, KERNEL, LAUNCHER
 
 from launchlint.frontend import unit as frontend
-from launchlint.project import scheduler, worker_process
-from launchlint.project.workers import Failure, Pool, Task
+from launchlint.processes import worker_process
+from launchlint.processes.workers import Failure, Pool, Task
+from launchlint.run import scheduler
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 PARSER_CRASH = "cannot be parsed: the process crashed (SIGSEGV); it may be nested too deeply"

@@ -8,16 +8,16 @@ from report.examples import overrun, report_of
 
 from launchlint.facts.findings import LaunchReport, Problem, Reason, Related, Verification, Witness
 from launchlint.ir.source import Span
+from launchlint.report.closing import Withheld
 from launchlint.report.escape import inert_json, printable
 from launchlint.report.github import step_summary, workflow_commands
 from launchlint.report.gitlab import gitlab_report
 from launchlint.report.json_report import json_report
 from launchlint.report.launches import launch_table
 from launchlint.report.sarif import sarif_report
-from launchlint.report.sources import Sources
 from launchlint.report.styled import render
-from launchlint.report.summary import Withheld
 from launchlint.report.text import concise_report, text_report
+from launchlint.source.files import Sources
 
 ODD = (
     "::error::x\n::error::y\r \x1b]0;t\x07 \x9b2J \u202e \u2028 ##[error]z ::error::w [red] \udcff"

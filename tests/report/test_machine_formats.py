@@ -8,12 +8,13 @@ from report.examples import PROGRAM, overrun, report_of
 
 from launchlint.facts.findings import Problem, Reason, Related, Report, Verification
 from launchlint.ir.source import Span
+from launchlint.report.closing import Withheld
 from launchlint.report.github import step_summary, workflow_commands
 from launchlint.report.gitlab import gitlab_report
 from launchlint.report.json_report import json_report
 from launchlint.report.sarif import sarif_report
-from launchlint.report.sources import Sources, checkout_root
-from launchlint.report.summary import Withheld
+from launchlint.source.files import Sources
+from launchlint.source.paths import checkout_root
 
 RULES = [SimpleNamespace(name="grid-overrun", summary="A thread leaves its buffer.", page="# Page")]
 

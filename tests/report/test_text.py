@@ -13,12 +13,12 @@ from launchlint.facts.findings import (
     Witness,
 )
 from launchlint.ir.source import Span
+from launchlint.report.closing import Withheld, closing_line
 from launchlint.report.excerpt import bars, marked_source
 from launchlint.report.launches import launch_table
-from launchlint.report.sources import Sources
 from launchlint.report.styled import UNLIMITED, render
-from launchlint.report.summary import Withheld, closing_line
 from launchlint.report.text import concise_report, text_report
+from launchlint.source.files import Sources
 
 
 def text_of(report, width=UNLIMITED, colour=False):

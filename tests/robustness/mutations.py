@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from linting import ROOT, check, files_in, write
 
-from launchlint.project.paths import kind_of
+from launchlint.source.paths import kind_of
 
 BATCH = 250
 _TOKEN = re.compile(r"//.*|/\*[\s\S]*?\*/|<<<|>>>|\w+|\S")

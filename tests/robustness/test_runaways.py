@@ -8,9 +8,9 @@ import sys
 import pytest
 from linting import check, write
 
-from launchlint.project import watchdog
-from launchlint.project.check import check as check_here
-from launchlint.project.options import Options, RunOptions
+from launchlint.config.options import Options, RunOptions
+from launchlint.processes import watchdog
+from launchlint.run.check import check as check_here
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs pipes and a memory limit")
 

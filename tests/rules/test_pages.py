@@ -6,7 +6,7 @@ import runpy
 import pytest
 from linting import ROOT, alarms, check_programs, files_in
 
-from launchlint.project.plugins import load_rules
+from launchlint.checking.plugins import load_rules
 
 RULES = {r.name: r for r in load_rules(())[0] if r.check.__module__.startswith("launchlint_rules.")}
 EXTENSIONS = {"cuda": "cu", "c": "c", "cpp": "cpp"}

@@ -2,8 +2,10 @@
 
 import pytest
 
-from launchlint.frontend.excerpt import ExcerptError, Request, cut_kernel
-from launchlint.frontend.unit import ParseRequest, lower
+from launchlint.frontend.clang.request import ParseRequest
+from launchlint.frontend.unit import lower
+from launchlint.verify.excerpt.cutting import cut_kernel
+from launchlint.verify.excerpt.request import ExcerptError, Request
 
 PROGRAMS = {
     "types, constants and helpers": """

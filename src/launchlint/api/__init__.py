@@ -4,12 +4,8 @@ from __future__ import annotations
 
 from launchlint.api import wording
 from launchlint.api.analysis import Analysis, finding
-from launchlint.api.contracts import Breach
-from launchlint.api.coverage import Gap, Unreached
-from launchlint.api.examples import Example, type_limits
 from launchlint.api.overruns import overrun
 from launchlint.api.rules import Rule, rule
-from launchlint.api.wraps import Overflow
 from launchlint.facts.findings import Bar, Finding, Reason, Related, Severity, Witness
 from launchlint.facts.profile import Profile
 from launchlint.facts.scenario import Fault
@@ -30,6 +26,10 @@ from launchlint.facts.trace import (
 )
 from launchlint.ir.source import Span
 from launchlint.ir.types import Type
+from launchlint.queries.contracts import Breach
+from launchlint.queries.examples import Example, type_limits
+from launchlint.queries.gaps import Gap, Unreached
+from launchlint.queries.wraps import Overflow
 from launchlint.solver.operators import div, mod
 from launchlint.solver.printing import show
 from launchlint.solver.rewriting import Substitution

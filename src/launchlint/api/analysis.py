@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
-from launchlint.api import contracts, scenarios
-from launchlint.api.bounds import check_bounds, thread_order, thread_question, weigh_callers
-from launchlint.api.coverage import Coverage, Gap, Unreached
-from launchlint.api.examples import Example, Finder, Outcome, Question, selectors
-from launchlint.api.wraps import Overflow, overflows
 from launchlint.facts.findings import Finding, Reason, Related, Witness
 from launchlint.facts.scenario import Fault, Scenario
 from launchlint.facts.trace import Access, Allocation, Guard, Launch, Trace, Transfer, Wrap
 from launchlint.ir.source import Span
+from launchlint.queries import contracts, scenarios
+from launchlint.queries.bounds import check_bounds, thread_order, thread_question, weigh_callers
+from launchlint.queries.examples import Example, Finder, Outcome, Question, selectors
+from launchlint.queries.gaps import Coverage, Gap, Unreached
+from launchlint.queries.wraps import Overflow, overflows
 from launchlint.solver.solving import Solver
 from launchlint.solver.terms import TRUE, Term
 

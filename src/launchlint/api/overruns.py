@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from launchlint.api import wording
 from launchlint.api.analysis import Analysis, finding
-from launchlint.api.examples import Example
 from launchlint.facts.findings import Bar, Finding, Related
 from launchlint.facts.scenario import Fault
 from launchlint.facts.trace import Access, Launch
 from launchlint.ir.types import Type
+from launchlint.queries.examples import Example
 from launchlint.solver.prover import slope
 from launchlint.solver.terms import in_order
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from launchlint.api.examples import Example
 from launchlint.facts.findings import Related, Witness
 from launchlint.facts.trace import Access, Allocation, Launch
 from launchlint.ir.types import Type
+from launchlint.queries.examples import Example
 
 
 def plural(count: int, noun: str) -> str:

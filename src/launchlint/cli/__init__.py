@@ -27,7 +27,7 @@ def run(arguments: Sequence[str]) -> int:
 
 def _guarded(arguments: Sequence[str]) -> int:
     from launchlint.cli.terminal import complain
-    from launchlint.project.errors import UsageError
+    from launchlint.config.errors import UsageError
 
     try:
         return _dispatch(arguments)
@@ -54,7 +54,7 @@ def _dispatch(arguments: Sequence[str]) -> int:
     import typer
 
     from launchlint.cli.app import app
-    from launchlint.project.errors import UsageError
+    from launchlint.config.errors import UsageError
 
     try:
         return int(app(list(arguments), prog_name="launchlint", standalone_mode=False) or 0)

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from launchlint.cli.settings import TextOrJson
 from launchlint.cli.terminal import show, wants_colour, working, write
+from launchlint.config.errors import UsageError
+from launchlint.config.values import unknown
 from launchlint.facts.findings import Problem, Report
-from launchlint.project.config_values import unknown
-from launchlint.project.errors import UsageError
 from launchlint.report.escape import inert_json, printable, without_commands
 from launchlint.report.styled import Line, paragraph
 from launchlint.report.text import caveats
@@ -31,7 +31,7 @@ class Catalogue:
 
     @cached_property
     def _loaded(self) -> tuple[tuple[Rule, ...], tuple[Problem, ...]]:
-        from launchlint.project.plugins import load_rules
+        from launchlint.checking.plugins import load_rules
 
         with working():
             return load_rules(self.folders)

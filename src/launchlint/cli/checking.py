@@ -2,26 +2,27 @@
 
 from __future__ import annotations
 
-from launchlint.cli.analysis import Analysis
 from launchlint.cli.files import write_atomically
+from launchlint.cli.invocation import Analysis
 from launchlint.cli.output import check_destination, default_format, deliver, publish
 from launchlint.cli.settings import AnalysisFlags, Format, PolicyFlags, TextOrJson, VerifyFlags
 from launchlint.cli.terminal import tell
+from launchlint.config.errors import UsageError
+from launchlint.config.settings import FAIL_ON
 from launchlint.facts.findings import Report
-from launchlint.project.baseline import Baseline, read_baseline
-from launchlint.project.config import FAIL_ON
-from launchlint.project.errors import UsageError
-from launchlint.project.policy import (
+from launchlint.policy.baseline import Baseline, read_baseline
+from launchlint.policy.selection import (
     Selection,
     apply_policy,
     exit_code,
     is_incomplete,
     named_rules,
 )
+from launchlint.report.closing import counted
 from launchlint.report.json_report import json_launches
 from launchlint.report.launches import launch_table
-from launchlint.report.sources import Sources, relative
-from launchlint.report.summary import counted
+from launchlint.source.files import Sources
+from launchlint.source.paths import relative
 
 
 def run_check(

@@ -6,7 +6,7 @@ import os
 import stat
 from contextlib import suppress
 
-from launchlint.project.errors import UsageError
+from launchlint.config.errors import UsageError
 
 
 def write_atomically(path: str, text: str) -> None:

@@ -10,14 +10,14 @@ from launchlint.cli.catalogue import Catalogue
 from launchlint.cli.files import write_atomically
 from launchlint.cli.settings import Format
 from launchlint.cli.terminal import show, tell, write
+from launchlint.config.errors import UsageError
 from launchlint.facts.findings import Report
-from launchlint.project.errors import UsageError
-from launchlint.project.paths import kind_of
+from launchlint.report.closing import Withheld, nothing_checked
 from launchlint.report.json_report import json_report
-from launchlint.report.sources import Sources, checkout_root
 from launchlint.report.styled import UNLIMITED, Line, render
-from launchlint.report.summary import Withheld, nothing_checked
 from launchlint.report.text import concise_report, text_report
+from launchlint.source.files import Sources
+from launchlint.source.paths import checkout_root, kind_of
 
 Content = str | Callable[[int], list[Line]]  # finished text, or lines laid out for a width
 

@@ -9,14 +9,14 @@ from contextlib import contextmanager
 from launchlint.cli.output import check_destination, deliver
 from launchlint.cli.settings import TextOrJson, VerifyFlags
 from launchlint.cli.terminal import tell, working
+from launchlint.config.errors import UsageError
+from launchlint.config.options import Options
 from launchlint.facts.findings import Finding
-from launchlint.project.errors import UsageError
-from launchlint.project.options import Options
+from launchlint.report.closing import counted
 from launchlint.report.json_report import json_findings
-from launchlint.report.sources import Sources
 from launchlint.report.styled import Line, paragraph
-from launchlint.report.summary import counted
 from launchlint.report.text import diagnostics
+from launchlint.source.files import Sources
 
 
 @contextmanager

@@ -8,8 +8,8 @@ the same way. Anything else that leaves an unsigned or narrower type is modular.
 from __future__ import annotations
 
 from launchlint.engine import floats
-from launchlint.engine.contents import invented
 from launchlint.engine.machine import Machine
+from launchlint.engine.memory.contents import invented
 from launchlint.engine.values import (
     NO_MARKS,
     Choice,

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from launchlint.engine import memory, variables
-from launchlint.engine.contents import invented, zero_of
+from launchlint.engine import variables
 from launchlint.engine.expressions import label
 from launchlint.engine.machine import RETURN, SOFT_STEP_LIMIT, Frame, Machine, OverBudget
+from launchlint.engine.memory import memory
+from launchlint.engine.memory.contents import invented, zero_of
 from launchlint.engine.model import CallSite, Unmodelled
 from launchlint.engine.opaque_calls import forget_globals, opaque_call, skipped_call
 from launchlint.engine.state import PathEnded, join_all

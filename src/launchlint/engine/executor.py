@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from launchlint.engine import calls, expressions, kernels, loops, objects, statements, variables
-from launchlint.engine.contents import Contents, caller_pointer, filler, invented
+from launchlint.engine import calls, expressions, kernels, objects, statements, variables
+from launchlint.engine.loops import loops
 from launchlint.engine.machine import Machine, OverBudget
+from launchlint.engine.memory.contents import Contents, caller_pointer, filler, invented
 from launchlint.engine.model import Models
 from launchlint.engine.state import PathEnded
 from launchlint.engine.values import Int, Pointer, Region, Value, new_input, type_range

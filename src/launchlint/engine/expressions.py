@@ -6,9 +6,10 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from launchlint.engine import arithmetic, floats, memory, variables
-from launchlint.engine.contents import ZEROS, Contents, invented
+from launchlint.engine import arithmetic, floats, variables
 from launchlint.engine.machine import Machine
+from launchlint.engine.memory import memory
+from launchlint.engine.memory.contents import ZEROS, Contents, invented
 from launchlint.engine.values import (
     NO_VARIABLES,
     NOTHING,

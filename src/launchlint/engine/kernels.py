@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from launchlint.engine import indexing, memory, variables
+from launchlint.engine import variables
 from launchlint.engine.calls import invoke
-from launchlint.engine.contents import Contents, filler
 from launchlint.engine.machine import Frame, Machine, OverBudget, Thread
-from launchlint.engine.snapshots import LaunchSnapshot
+from launchlint.engine.memory import indexing, memory
+from launchlint.engine.memory.contents import Contents, filler
+from launchlint.engine.memory.snapshots import LaunchSnapshot
 from launchlint.engine.state import Path, PathEnded
 from launchlint.engine.values import (
     NO_MARKS,

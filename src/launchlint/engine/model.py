@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-from launchlint.engine import memory, variables
+from launchlint.engine import variables
 from launchlint.engine.machine import Machine
+from launchlint.engine.memory import memory
 from launchlint.engine.values import (
     NULL_REGION,
     Int,

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from launchlint.engine import memory, variables
+from launchlint.engine import variables
 from launchlint.engine.calls import dispatch
-from launchlint.engine.contents import ZEROS, Contents, filler
 from launchlint.engine.machine import Machine
+from launchlint.engine.memory import memory
+from launchlint.engine.memory.contents import ZEROS, Contents, filler
 from launchlint.engine.values import (
     NOTHING,
     Int,

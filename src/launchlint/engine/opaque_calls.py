@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from launchlint.engine import memory, variables
-from launchlint.engine.contents import filler, invented, zero_of
+from launchlint.engine import variables
 from launchlint.engine.machine import Machine
+from launchlint.engine.memory import memory
+from launchlint.engine.memory.contents import filler, invented, zero_of
 from launchlint.engine.values import (
     NO_VARIABLES,
     NOTHING,

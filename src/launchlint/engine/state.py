@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from launchlint.engine.contents import Contents
+from launchlint.engine.memory.contents import Contents
 from launchlint.engine.values import NO_MARKS, Marks, Region, Value, joined, select
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Guard, Pending, Wrap

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from launchlint.engine import memory, variables
-from launchlint.engine.contents import invented
+from launchlint.engine import variables
 from launchlint.engine.machine import RETURN, JumpTarget, Machine, Parked
+from launchlint.engine.memory import memory
+from launchlint.engine.memory.contents import invented
 from launchlint.engine.state import PathEnded, State, join_all
 from launchlint.engine.values import (
     NO_MARKS,

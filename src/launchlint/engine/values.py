@@ -26,7 +26,7 @@ from launchlint.solver.terms import (
 )
 
 if TYPE_CHECKING:
-    from launchlint.engine.contents import Contents
+    from launchlint.engine.memory.contents import Contents
 
 Marks = frozenset[Wrap | Measure]
 NO_MARKS: Marks = frozenset()

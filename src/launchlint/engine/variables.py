@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from launchlint.engine.contents import ZEROS, Contents, filler
 from launchlint.engine.machine import Frame, Machine, OverBudget
-from launchlint.engine.memory import new_region, poke
+from launchlint.engine.memory.contents import ZEROS, Contents, filler
+from launchlint.engine.memory.memory import new_region, poke
 from launchlint.engine.state import Path, PathEnded, State
 from launchlint.engine.values import Choice, Int, Pointer, Region, Value, handle, targets
 from launchlint.facts.scenario import Space

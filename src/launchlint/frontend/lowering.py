@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from launchlint.frontend import kinds
-from launchlint.frontend.classes import Class
-from launchlint.frontend.context import Context
-from launchlint.frontend.expressions import TOO_DEEP
-from launchlint.frontend.functions import (
+from launchlint.frontend.clang import kinds
+from launchlint.frontend.clang.libclang import Cursor, api
+from launchlint.frontend.index.classes import Class
+from launchlint.frontend.index.context import Context
+from launchlint.frontend.index.declared import is_template
+from launchlint.frontend.index.instantiation import PREFIX
+from launchlint.frontend.index.symbols import Definition, is_internal
+from launchlint.frontend.lower.expressions import TOO_DEEP
+from launchlint.frontend.lower.functions import (
     failed_instantiation,
     generated_function,
     global_variable,
     is_kernel,
     written_function,
 )
-from launchlint.frontend.instantiation import PREFIX
-from launchlint.frontend.libclang import Cursor, api
-from launchlint.frontend.outline import is_template
-from launchlint.frontend.symbols import Definition, is_internal
 from launchlint.ir import nodes as ir
 from launchlint.ir.program import Diagnostic, Function, GlobalVariable, Unit
 from launchlint.ir.types import Member, Record

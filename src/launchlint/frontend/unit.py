@@ -1,79 +1,117 @@
-"""The front end's entry point: one source file in, one `Unit` out."""
+"""The front end's entry point: one source file in, one `Unit` out.
+
+That may take several parses: a retry in another dialect, repairs, and the device side.
+"""
 
 from __future__ import annotations
 
-import os
-import shlex
-from collections.abc import Iterable
-from typing import NamedTuple
+import gc
+import sys
+from contextlib import ExitStack
 
-from launchlint.ir.program import Language, Unit
-from launchlint.ir.source import Text
+from launchlint.frontend.clang import inputs
+from launchlint.frontend.clang.parsing import Parse, SourceFile
+from launchlint.frontend.clang.request import ParseFailure, ParseRequest
+from launchlint.frontend.device import with_device_side
+from launchlint.frontend.index.context import Context
+from launchlint.frontend.index.instantiation import (
+    explicit_instantiations,
+    plausible_instantiations,
+)
+from launchlint.frontend.index.repairs import Repairs
+from launchlint.frontend.lowering import Lowering
+from launchlint.ir.program import Unit
 
-
-class ParseRequest(NamedTuple):
-    path: str
-    language: Language
-    include_paths: tuple[str, ...] = ()
-    defines: tuple[str, ...] = ()  # "NAME" or "NAME=VALUE"
-    cuda_arch: int = 800
-    flags: tuple[str, ...] = ()  # more clang flags, such as -std=, -U and -include
-    text: Text | None = None  # source built at run time: parsed as `path`, reported where written
-
-
-class ParseFailure(Exception):
-    """Nothing of the file could be lowered. The message names the cause."""
-
-
-class ParserActivity:
-    """A context around each run of clang's parser, so that another thread can tell it is stuck."""
-
-    def __init__(self) -> None:
-        self._runs = 0
-        self.running = 0  # the number of the current run; 0 between runs
-
-    def __enter__(self) -> None:
-        self.running = self._runs = self._runs + 1
-
-    def __exit__(self, *_: object) -> None:
-        self.running = 0
-
-
-PARSER = ParserActivity()
+_MOST_REPAIRS = 4
+_PYTHON_FRAMES = 20_000  # ample for the deepest nesting that is lowered
+_OPENCL_2 = "-cl-std=CL2.0"
 
 
 def lower(request: ParseRequest) -> Unit:
-    """Parse and lower one file. Code that does not parse becomes `Lost`, not an exception."""
-    from launchlint.frontend.passes import lower_unit
-
-    return lower_unit(request)
-
-
-def opencl_request(
-    text: Text, options: str, directory: str, include_paths: Iterable[str] = ()
-) -> ParseRequest:
-    """What `clBuildProgram` would compile, given these options in this working directory."""
+    """Code that does not parse becomes `Lost`, not an exception."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(limit + _PYTHON_FRAMES)
+    collecting = gc.isenabled()
+    gc.disable()  # the IR has no cycles, and scanning it again and again costs half the time
     try:
-        words = iter(shlex.split(options))
-    except ValueError:
-        words = iter(options.split())
-    values: dict[str, list[str]] = {"-D": [], "-U": [], "-I": []}
-    flags = []
-    for word in words:
-        if word[:2] in values:
-            if value := word[2:] or next(words, ""):
-                values[word[:2]].append(value)
-                if word.startswith("-D"):  # the later of -D and -U wins
-                    values["-U"] = [name for name in values["-U"] if name != value.split("=")[0]]
-        elif word.startswith("-cl-std="):
-            flags.append(word)
-    folders = [os.path.normpath(os.path.join(directory, folder)) for folder in values["-I"]]
-    written_in = [os.path.dirname(origin.path) for origin in text.origins]
-    return ParseRequest(
-        os.path.join(directory, "<program>.cl"),
-        "opencl",
-        tuple(dict.fromkeys([*folders, *written_in, *include_paths])),
-        tuple(values["-D"]),
-        flags=(*flags, *("-U" + name for name in values["-U"])),
-        text=text,
-    )
+        with ExitStack() as cleanup:
+            return _Passes(request, cleanup).run()
+    except RecursionError:
+        raise ParseFailure("its types or expressions are nested too deeply") from None
+    finally:
+        sys.setrecursionlimit(limit)
+        if collecting:
+            gc.enable()
+
+
+class _Passes:
+    def __init__(self, request: ParseRequest, cleanup: ExitStack) -> None:
+        self.request = request
+        self.cleanup = cleanup
+        self.repairs = Repairs(inputs.overrides(request))
+
+    def run(self) -> Unit:
+        context = self._parse()
+        if other := _other_dialect(context.parse):
+            first, self.request = self.request, other
+            retried = self._parse()
+            if len(retried.errors) * 2 < len(context.errors):
+                context = retried
+            else:
+                self.request = first
+        if lines := explicit_instantiations(context.parse, context.outline):
+            self.repairs.append(lines)
+            context = self._parse()
+        lowering = self._lower(context)
+        lowering = self._with_unused_launchers(lowering)
+        unit = lowering.unit()
+        files = lowering.context.parse.project_files
+        if self.request.language == "cuda" and any(map(_mentions_architecture, files)):
+            device = self._lower(self._parse(device=True))
+            unit = with_device_side(unit, device.unit(), device.on_device)
+        return unit
+
+    def _parse(self, device: bool = False) -> Context:
+        parse = Parse(self.request, self.repairs.applied(), device)
+        self.cleanup.callback(parse.close)
+        return Context(parse, self.repairs)
+
+    def _lower(self, context: Context) -> Lowering:
+        """Parses again while edits of the text can bring back more."""
+        lowering = Lowering(context)
+        for _ in range(_MOST_REPAIRS):
+            if not self.repairs.plan(context.parse, context.sites, context.failed_templates):
+                break
+            context = self._parse(context.parse.device)
+            lowering = Lowering(context)
+        return lowering
+
+    def _with_unused_launchers(self, lowering: Lowering) -> Lowering:
+        known = lowering.context
+        lines = plausible_instantiations(known.parse, known.outline, known.sites)
+        if not lines:
+            return lowering
+        self.repairs.append(lines)
+        context = self._parse()
+        if len(context.errors) == len(known.errors):
+            return self._lower(context)
+        self.repairs.withdraw(lines)
+        return lowering
+
+
+def _mentions_architecture(file: SourceFile) -> bool:
+    return "__CUDA_ARCH__" in file.text and "__CUDA_ARCH__" in file.code
+
+
+def _other_dialect(parse: Parse) -> ParseRequest | None:
+    """Build systems compile many a .c file as C++, and the reverse."""
+    request = parse.request
+    if not parse.errors:
+        return None
+    if request.language == "opencl":
+        chosen = any(flag.startswith("-cl-std=") for flag in request.flags)
+        return None if chosen else request._replace(flags=(*request.flags, _OPENCL_2))
+    if request.language == "c":
+        return request._replace(language="c++")
+    is_c = not parse.missing and "::" not in parse.main.code
+    return request._replace(language="c") if request.language == "c++" and is_c else None

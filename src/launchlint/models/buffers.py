@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from launchlint.engine import memory, variables
-from launchlint.engine.contents import ZEROS, Filler, filler
+from launchlint.engine import variables
+from launchlint.engine.memory import memory
+from launchlint.engine.memory.contents import ZEROS, Filler, filler
 from launchlint.engine.model import CallSite
 from launchlint.engine.values import (
     NO_MARKS,

@@ -11,24 +11,13 @@ from launchlint.engine.model import Model
 from launchlint.engine.values import Value
 from launchlint.ir import nodes as ir
 from launchlint.ir.types import Type
-from launchlint.models import (
-    cuda_copies,
-    cuda_device,
-    cuda_launches,
-    cuda_memory,
-    cuda_queries,
-    cuda_streams,
-    intrinsics,
-    libc,
-    maths,
-    posix_files,
-    strings,
-)
+from launchlint.models.cuda import copies, device, launches, memory, queries, streams
+from launchlint.models.host import intrinsics, libc, maths, posix_files, strings
 
-_TABLES = (libc, strings, maths, intrinsics, cuda_device, cuda_memory, cuda_copies)
+_TABLES = (libc, strings, maths, intrinsics, device, memory, copies)
 _MODELS = {
     name: model
-    for table in (*_TABLES, cuda_streams, cuda_queries, cuda_launches, posix_files)
+    for table in (*_TABLES, streams, queries, launches, posix_files)
     for name, model in table.MODELS.items()
 }
 _STATUS = re.compile(r"cudaError|Status|Result|[a-z]Error_t$")
@@ -48,13 +37,13 @@ class Library:
     def library(self, name: str, on_device: bool) -> Model | None:
         model = _MODELS.get(_plain(name))
         if model is None and (_OPENCL_BUILTIN if on_device else _OPENCL_CALL).match(name):
-            from launchlint.models import opencl  # CUDA programs need not load it
+            from launchlint.models.opencl import lookup
 
-            return opencl.model_of(name, on_device)
+            return lookup.model_of(name, on_device)
         return model
 
     def launch(self, m: Machine, node: ir.Launch) -> Value:
-        return cuda_launches.chevrons(m, node)
+        return launches.chevrons(m, node)
 
     def succeeds(self, name: str, result: Type) -> bool:
         return result.kind == "int" and "Query" not in name and bool(_STATUS.search(result.name))

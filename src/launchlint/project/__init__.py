@@ -1,1 +1,1 @@
-"""From paths on disk to a report."""
+"""Which files are read, and with which flags."""

@@ -10,8 +10,8 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from launchlint.config.errors import UsageError
 from launchlint.ir.program import Language
-from launchlint.project.errors import UsageError
 
 FILE_NAME = "compile_commands.json"
 MAX_OPTIONS_FILES = 32  # for one command, since they may name each other

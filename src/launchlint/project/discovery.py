@@ -6,12 +6,12 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from launchlint.config.errors import UsageError
+from launchlint.config.options import RunOptions
 from launchlint.facts.findings import Problem
-from launchlint.project.errors import UsageError
 from launchlint.project.ignore import Patterns, is_ignored, read_patterns
-from launchlint.project.options import RunOptions
-from launchlint.project.paths import inside, kind_of, upwards
 from launchlint.project.standins import STAND_IN_FOLDER, stand_in_for_copy
+from launchlint.source.paths import inside, kind_of, upwards
 
 REPOSITORY_MARKERS = (".git", ".hg")
 PROJECT_MARKERS = (

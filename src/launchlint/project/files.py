@@ -7,10 +7,10 @@ import os
 import re
 from typing import NamedTuple
 
-from launchlint.frontend.sources import read_source
-from launchlint.project.cache import Cache, digest, digest_bytes
+from launchlint.cache import Cache, digest, digest_bytes
 from launchlint.project.outline import Outline, may_touch_gpu, outline
-from launchlint.project.paths import kind_of
+from launchlint.source.decoding import read_source
+from launchlint.source.paths import kind_of
 
 MAX_FILE_BYTES = 32 * 2**20
 _SNIFFED = 2000  # characters that tell text from binary data

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-from launchlint.project.paths import inside, upwards
+from launchlint.source.paths import inside, upwards
 
 
 class Patterns:

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from launchlint.project.files import Files, Include
-from launchlint.project.paths import distance, rings
 from launchlint.project.standins import shadows_stand_ins, stand_in_for_copy, stand_in_names
+from launchlint.source.paths import distance, rings
 
 
 class Closure(NamedTuple):

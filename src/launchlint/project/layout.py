@@ -6,15 +6,15 @@ import os
 import re
 from typing import NamedTuple
 
-from launchlint.frontend.unit import ParseRequest
+from launchlint.cache import Cache, digest, lowering_fingerprint
+from launchlint.config.options import Options
+from launchlint.frontend.clang.request import ParseRequest
 from launchlint.ir.program import Language
-from launchlint.project.cache import Cache, digest, lowering_fingerprint
 from launchlint.project.compile_commands import Command, Database
 from launchlint.project.discovery import Tree
 from launchlint.project.files import Files, Include, includes_in
 from launchlint.project.includes import Closure, Includes
-from launchlint.project.options import Options
-from launchlint.project.paths import inside, kind_of, upwards
+from launchlint.source.paths import inside, kind_of, upwards
 
 
 class Recipe(NamedTuple):

@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from launchlint.project.layout import Layout
-from launchlint.project.paths import kind_of, rings, upwards
+from launchlint.source.paths import kind_of, rings, upwards
 
 Role = Literal["functions", "variables", "uses", "quoted"]
 _ROLES: tuple[Role, ...] = ("functions", "variables", "uses", "quoted")

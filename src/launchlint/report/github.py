@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 
 from launchlint.facts.findings import Finding, Problem, Report
+from launchlint.report.closing import Withheld, closing_line, most_severe_first, problem_text
 from launchlint.report.escape import printable
-from launchlint.report.sources import relative
-from launchlint.report.summary import Withheld, closing_line, most_severe_first, problem_text
 from launchlint.report.text import details
+from launchlint.source.paths import relative
 
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
 _MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})

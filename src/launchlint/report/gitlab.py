@@ -5,7 +5,8 @@ from __future__ import annotations
 from launchlint.facts.findings import Report
 from launchlint.report.escape import inert_json, printable
 from launchlint.report.identity import fingerprints
-from launchlint.report.sources import Sources, relative
+from launchlint.source.files import Sources
+from launchlint.source.paths import relative
 
 _SEVERITIES = {"error": "critical", "warning": "major", "note": "info"}
 

@@ -8,7 +8,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from launchlint.facts.findings import Finding
-from launchlint.report.sources import Sources, relative
+from launchlint.source.files import Sources
+from launchlint.source.paths import relative
 
 _COMMENT_OR_SPACE = re.compile(r"/\*.*?\*/|//.*|\s+")
 

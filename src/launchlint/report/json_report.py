@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from launchlint.facts.findings import Finding, LaunchReport, Reason, Report, Witness
 from launchlint.ir.source import Span
+from launchlint.report.closing import Withheld
 from launchlint.report.escape import inert_json
-from launchlint.report.sources import relative
-from launchlint.report.summary import Withheld
+from launchlint.source.paths import relative
 
 SCHEMA = 1
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from launchlint.facts.findings import LaunchReport, Report
+from launchlint.report.closing import launch_totals, nothing_checked, unanalysed_files
 from launchlint.report.escape import printable
-from launchlint.report.sources import place
 from launchlint.report.styled import STYLES, Line, cells, paragraph
-from launchlint.report.summary import launch_totals, nothing_checked, unanalysed_files
 from launchlint.report.text import caveats
+from launchlint.source.paths import place
 
 _WIDEST_COLUMN = 48  # one long template name must not push every row aside
 _INDENT = " " * len("verdict  ")

@@ -12,11 +12,12 @@ from urllib.parse import quote
 from launchlint import __version__
 from launchlint.facts.findings import Finding, Problem, Report
 from launchlint.ir.source import Span
+from launchlint.report.closing import nothing_checked
 from launchlint.report.escape import inert_json, printable
 from launchlint.report.identity import fingerprints
-from launchlint.report.sources import Sources, is_within, relative
-from launchlint.report.summary import nothing_checked
 from launchlint.report.text import details
+from launchlint.source.files import Sources
+from launchlint.source.paths import inside, relative
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -116,7 +117,7 @@ def _notification(problem: Problem, root: str) -> Json:
 
 
 def _location(span: Span, root: str, message: str = "") -> Json:
-    if os.path.isabs(span.path) and not is_within(span.path, root):
+    if os.path.isabs(span.path) and not inside(span.path, root):
         artifact = {"uri": Path(span.path).as_uri()}
     else:
         artifact = {"uri": quote(os.fsencode(relative(span.path, root))), "uriBaseId": _ROOT}

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from launchlint.facts.findings import Finding, Report, Verification
+from launchlint.report.closing import Withheld, closing_line, problem_text
 from launchlint.report.escape import printable
 from launchlint.report.excerpt import bars, marked_source
-from launchlint.report.sources import Sources, place, relative
 from launchlint.report.styled import STYLES, Line, paragraph
-from launchlint.report.summary import Withheld, closing_line, problem_text
+from launchlint.source.files import Sources
+from launchlint.source.paths import place, relative
 
 
 def text_report(

@@ -9,7 +9,7 @@ import numpy as np
 from cuda.bindings import driver
 from cupy.cuda import runtime
 
-from launchlint.verify.layout import round_up
+from launchlint.verify.control import round_up
 from launchlint.verify.memory import Block, Bytes, HostBlock
 from launchlint.verify.trial import Region
 

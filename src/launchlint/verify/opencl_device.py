@@ -14,7 +14,7 @@ import numpy as np
 import pyopencl
 
 from launchlint.facts.scenario import Address, ArgumentImage, Datum
-from launchlint.verify.layout import POINTER_BYTES, round_up
+from launchlint.verify.control import POINTER_BYTES, round_up
 from launchlint.verify.memory import (
     Block,
     Bytes,

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from launchlint.facts.findings import Verification
 from launchlint.facts.scenario import Fault
+from launchlint.verify.control import fills, round_up, sound_trial
 from launchlint.verify.evidence import Bench, data_remark, first_confirmed, spoiled
-from launchlint.verify.layout import fills, round_up, sound_trial
 from launchlint.verify.plan import Plan
 from launchlint.verify.trial import Outcome, Range, Region, Stop, Trial
 

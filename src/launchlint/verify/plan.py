@@ -37,7 +37,8 @@ def make_plan(finding: Finding, include_paths: Sequence[str], defines: Sequence[
     if scenario.api == "opencl":
         return _opencl_plan(plan, folders)
 
-    from launchlint.frontend.excerpt import ExcerptError, Request, cut_kernel
+    from launchlint.verify.excerpt.cutting import cut_kernel
+    from launchlint.verify.excerpt.request import ExcerptError, Request
 
     if scenario.kernel_span is None:
         return plan._replace(problem="the kernel's place in the source is not known")

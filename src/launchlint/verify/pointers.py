@@ -7,8 +7,7 @@ from itertools import islice
 
 from launchlint.facts.findings import Verification
 from launchlint.facts.scenario import Address, Datum, Scenario
-from launchlint.verify.evidence import Bench, data_remark, first_confirmed, spoiled
-from launchlint.verify.layout import (
+from launchlint.verify.control import (
     POINTER_BYTES,
     add_spare,
     fills,
@@ -16,6 +15,7 @@ from launchlint.verify.layout import (
     point_at_spare,
     sound_trial,
 )
+from launchlint.verify.evidence import Bench, data_remark, first_confirmed, spoiled
 from launchlint.verify.plan import Plan
 from launchlint.verify.trial import Stop, Trial
 

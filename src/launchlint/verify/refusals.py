@@ -6,8 +6,8 @@ from math import prod
 
 from launchlint.facts.findings import Verification
 from launchlint.facts.scenario import Scenario
+from launchlint.verify.control import round_up, sound_trial
 from launchlint.verify.evidence import Bench, spoiled
-from launchlint.verify.layout import round_up, sound_trial
 from launchlint.verify.plan import Plan
 from launchlint.verify.trial import Copy, DeviceFacts, Launch, Stop, Trial
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from launchlint.facts.findings import Verification
+from launchlint.verify.control import sound_trial
 from launchlint.verify.evidence import Bench, spoiled
-from launchlint.verify.layout import sound_trial
 from launchlint.verify.plan import Plan
 from launchlint.verify.trial import Outcome, Stop, Trial
 

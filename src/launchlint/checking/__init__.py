@@ -1,0 +1,1 @@
+"""From one entry point to findings and verdicts."""

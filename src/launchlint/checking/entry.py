@@ -1,0 +1,95 @@
+"""Analyses one entry point: executes it, runs the rules, and judges each launch that it reached."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+
+from launchlint.api import Analysis, Rule
+from launchlint.checking.plugins import load_rules, one_line
+from launchlint.checking.proofs import judge
+from launchlint.checking.verdicts import distinct
+from launchlint.config.options import Options
+from launchlint.engine.executor import execute
+from launchlint.facts.findings import Finding, Problem
+from launchlint.facts.outcomes import EntryResult
+from launchlint.facts.trace import Miss, Trace
+from launchlint.ir.program import Function, Program
+from launchlint.ir.source import Span
+from launchlint.models.library import Library
+from launchlint.solver.smt import prepare_z3
+from launchlint.solver.solving import RESOURCE_LIMIT, Solver
+from launchlint.solver.terms import FALSE, forget_terms
+
+
+def warm_up() -> None:
+    load_rules(())
+    prepare_z3()
+
+
+def analyse_entry(
+    program: Program, entry: Function, options: Options, fallback: bool
+) -> EntryResult:
+    forget_terms()
+    trace = execute(program, entry, _library(options), options.profile)
+    rules, problems = load_rules(options.plugins)
+    solver, extreme = Solver(), Solver(RESOURCE_LIMIT // 2)
+    try:
+        analysis = Analysis(trace, solver, options.scenarios, extreme if options.notes else None)
+        findings: list[Finding] = []
+        failures = []
+        for rule in rules:
+            try:
+                findings += _findings(rule, analysis)
+            except (Exception, SystemExit) as error:
+                if os.environ.get("LAUNCHLINT_DEBUG") and rule.check.__module__.startswith(
+                    "launchlint_rules"
+                ):
+                    raise
+                failures.append(
+                    Problem(entry.unit, f"the rule {rule.name} failed: {one_line(error)}")
+                )
+        launches = () if entry.kernel else judge(analysis, trace, findings)
+        failures += _contradictions(trace, solver)
+    finally:
+        solver.close()
+        extreme.close()
+    missed = _each_site(trace.misses)
+    cut = _each_site(miss for miss in trace.misses if miss.over_budget)
+    if entry.kernel:
+        findings = [_without_launch(found) for found in findings if found.severity == "error"]
+    return EntryResult(distinct(findings), launches, missed, (*problems, *failures), fallback, cut)
+
+
+def _each_site(misses: Iterable[Miss]) -> tuple[tuple[Span, str], ...]:
+    return tuple(
+        dict.fromkeys((site, miss.reason) for miss in misses for site in sorted(miss.sites))
+    )
+
+
+def _library(options: Options) -> Library:
+    if not options.models:
+        return Library()
+    from launchlint.models.declared.compiling import compile_model
+
+    return Library([compile_model(model) for model in options.models])
+
+
+def _findings(rule: Rule, analysis: Analysis) -> list[Finding]:
+    return [found._replace(rule=rule.name) for found in rule.check(analysis)]
+
+
+def _without_launch(found: Finding) -> Finding:
+    related = tuple(place for place in found.related if place.role != "launch")
+    return found._replace(related=related, sites=(), scenario=None)
+
+
+def _contradictions(trace: Trace, solver: Solver) -> Iterator[Problem]:
+    """An `assume` that cannot hold would prove anything."""
+    for assumed in trace.assumptions:
+        holds = assumed.condition is not FALSE and solver.satisfiable(
+            (*assumed.guard, assumed.condition)
+        )
+        if not holds and solver.satisfiable(assumed.guard):
+            message = "this `launchlint:` comment contradicts what the program does before it"
+            yield Problem(assumed.span.path, message, assumed.span.line, fatal=True)

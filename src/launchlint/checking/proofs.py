@@ -1,0 +1,125 @@
+"""Whether each launch that an entry point reached is proved safe, and if not, why not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from launchlint.api import Analysis, Example, wording
+from launchlint.checking.verdicts import MAX_REASONS, combine
+from launchlint.facts.findings import Finding, LaunchReport, Reason, Verdict
+from launchlint.facts.trace import Access, Launch, Trace
+from launchlint.ir.source import Span
+from launchlint.queries.contracts import requirements
+from launchlint.solver.printing import show
+from launchlint.solver.terms import Term
+
+
+def judge(
+    analysis: Analysis, trace: Trace, findings: Sequence[Finding]
+) -> tuple[LaunchReport, ...]:
+    faulty = {site for found in findings if found.severity != "note" for site in found.sites}
+    by_site: dict[Span, list[LaunchReport]] = {}
+    live = {launch.order for launch in analysis.launches}
+    for launch in trace.launches:
+        reports = by_site.setdefault(launch.site, [])
+        reasons: list[Reason] = []
+        if launch.order not in live:
+            guard = [condition for condition in launch.guard if condition not in launch.ordinary]
+            if not analysis.finder.solver.satisfiable(guard):
+                continue
+            reasons.append(Reason("zero-size", "it is reached only when a size is zero"))
+        elif launch.site in faulty:
+            # Should the finding be lowered to a note later, nothing has been proved.
+            reasons.append(Reason("unchecked-input", "it is faulty unless its callers prevent it"))
+        elif not any(report.reasons for report in reports):
+            reasons += _first_few(_obstacles(analysis, launch))
+        needs = requirements(analysis.finder, launch) if not reports else ()
+        buffers = (access.buffer.span.path for access in launch.accesses if access.buffer.span)
+        files = (
+            *launch.files,
+            *buffers,
+            *([launch.kernel_span.path] if launch.kernel_span else []),
+        )
+        verdict: Verdict = "unknown" if reasons else "safe"
+        reports.append(
+            LaunchReport(
+                launch.site,
+                launch.display,
+                verdict,
+                tuple(reasons),
+                _shape(launch),
+                needs,
+                launch.analysed,
+                tuple(sorted(set(files))),
+            )
+        )
+    return tuple(combine(reports) for reports in by_site.values() if reports)
+
+
+def _first_few(reasons: Iterator[Reason]) -> list[Reason]:
+    found: dict[str, Reason] = {}
+    for reason in reasons:
+        found.setdefault(reason.message, reason)
+        if len(found) == MAX_REASONS:
+            break
+    return list(found.values())
+
+
+def _obstacles(analysis: Analysis, launch: Launch) -> Iterator[Reason]:
+    yield from launch.doubts
+    if launch.guessed and launch.api == "opencl":  # its build options may differ too
+        yield Reason("guessed-kernel", launch.guessed)
+    if launch.analysed and not analysis.finder.solver.satisfiable((*launch.guard, *launch.running)):
+        yield Reason("never-runs", "the API refuses its shape for every input that gets there")
+    for access in launch.accesses:
+        reason = _unproved(analysis, launch, access)
+        if reason is not None:
+            yield reason._replace(span=access.span)
+    for wrap, use, outcome in analysis.overflows:
+        if use.launch is launch and isinstance(outcome, Reason):
+            message = f"`{wrap.text}` on line {wrap.span.line} may wrap: {outcome.message}"
+            yield outcome._replace(message=message, span=wrap.span)
+
+
+def _unproved(analysis: Analysis, launch: Launch, access: Access) -> Reason | None:
+    buffer = access.buffer
+    guard = (*launch.guard, *launch.running, *access.guard)
+    name = wording.name_of(buffer, access.pointer)
+    place = f"the {'write to' if access.write else 'read of'} {name} on line {access.span.line}"
+    if buffer.origin in ("null", "unset"):
+        reached = analysis.finder.solver.satisfiable(analysis.finder.ordinary(guard))
+        return (
+            Reason("invalid-pointer", f"`{access.pointer}` may be null or unset")
+            if reached
+            else None
+        )
+    if not analysis.impossible(guard, ~access.alive):
+        return Reason("invalid-pointer", f"{name} may have been freed")
+    if (
+        buffer.space == "host"
+        and not analysis.impossible(guard, ~access.registered)
+        and analysis.finder.solver.satisfiable(guard)
+    ):
+        return Reason("invalid-pointer", f"{name} may be host memory")
+    outcome = analysis.bounds(launch, access)
+    if isinstance(outcome, Example):
+        kind = "private-array" if buffer.space == "private" else "unchecked-input"
+        remedy = "check that in the launcher, or state it with `// launchlint: assume`"
+        return Reason(kind, f"{place} leaves it{wording.with_inputs(outcome)}", remedy)
+    if outcome is not None and access.extent is not None:
+        return outcome._replace(message=f"{place} was not proved: {outcome.message}")
+    return outcome
+
+
+def _shape(launch: Launch) -> str:
+    def axes(sizes: Sequence[Term]) -> str:
+        texts = [show(size) for size in sizes]
+        while len(texts) > 1 and texts[-1] == "1":
+            texts.pop()
+        return texts[0] if len(texts) == 1 else f"({', '.join(texts)})"
+
+    given = launch.ndrange
+    if given is None:
+        return f"{axes(launch.grid)} blocks x {axes(launch.block)} threads"
+    groups = "" if given.local_size is None else f" in groups of {axes(given.local_size)}"
+    return f"{axes(given.global_size)} work-items{groups}"

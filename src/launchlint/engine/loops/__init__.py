@@ -1,0 +1,1 @@
+"""Loops: unrolled, or run as one symbolic trip."""

@@ -1,0 +1,1 @@
+"""Regions and their bytes: what is known of them, and each access."""

@@ -1,0 +1,404 @@
+"""Loads, stores and copies, and the Access facts that they leave."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from launchlint.engine.machine import Machine
+from launchlint.engine.memory import indexing
+from launchlint.engine.memory.contents import (
+    AGGREGATES,
+    ENDLESS,
+    ZEROS,
+    Cell,
+    Contents,
+    Filler,
+    SourceKind,
+    filler,
+    invented,
+)
+from launchlint.engine.values import (
+    LOADED_REAL,
+    Choice,
+    Int,
+    Pointer,
+    Real,
+    Region,
+    Struct,
+    Value,
+    is_data,
+    joined,
+    number,
+    select,
+    targets,
+    truth,
+    wraps_in,
+)
+from launchlint.facts.scenario import Space
+from launchlint.facts.trace import Access, Origin, Touch
+from launchlint.ir import nodes as ir
+from launchlint.ir.printer import describe
+from launchlint.ir.source import Span
+from launchlint.ir.types import LONG, POINTER, VOID, Type
+from launchlint.solver.terms import FALSE, TRUE, ZERO, Term, Variable, const, serial
+
+NO_MEMORY = ("null", "unset")
+
+
+def new_region(
+    m: Machine,
+    name: str,
+    space: Space,
+    origin: Origin,
+    span: Span | None,
+    extent: Term | None,
+    fill: Filler | None = None,
+) -> Region:
+    region = Region(name, space, origin, span, extent)
+    m.state.store[region] = Contents(fill or filler("unset"))
+    region.initialised = region.initialised or fill is ZEROS
+    return region
+
+
+def contents_of(m: Machine, region: Region) -> Contents:
+    contents = m.state.store.get(region) or region.initial
+    if contents is None:
+        if region.origin in ("variable", "heap", *NO_MEMORY):
+            return Contents(filler("opaque"))  # no memory, or gone out of scope
+        contents = region.initial = Contents(filler("data"))
+    return contents
+
+
+def attribute(m: Machine, region: Region, name: str) -> Value | None:
+    """Changing state of a region or handle; None if it was never set on any path."""
+    holder = region.attributes.get(name)
+    if holder is None:
+        return None
+    m.reads.append((holder, 0))
+    assert holder.element is not None
+    return contents_of(m, holder).read(0, holder.element)[0]
+
+
+def set_attribute(m: Machine, region: Region, name: str, value: Value, default: Value) -> None:
+    """`default` is its value on the paths that have not set it."""
+    if name not in region.attributes:
+        holder = region.attributes[name] = Region(name, "host", "handle")
+        holder.element = LONG if isinstance(default, Int) else POINTER
+        holder.id = region.id if region.initial is None or region.origin == "opaque" else 0
+        holder.initial = Contents(ZEROS).written(0, 8, default, holder.element)
+    holder = region.attributes[name]
+    assert holder.element is not None
+    m.state.store[holder] = Contents(ZEROS).written(0, 8, value, holder.element)
+
+
+def extent_of(m: Machine, region: Region) -> Term | None:
+    resized = attribute(m, region, "extent") if region.attributes else None
+    return region.extent if resized is None else number(resized)
+
+
+def alive(m: Machine, region: Region) -> Term:
+    state = attribute(m, region, "alive") if region.attributes else None
+    return TRUE if state is None else truth(state)
+
+
+def registered(m: Machine, region: Region) -> Term:
+    state = attribute(m, region, "registered") if region.attributes else None
+    return FALSE if state is None else truth(state)
+
+
+def live_targets(m: Machine, address: Value) -> tuple[tuple[Term, Pointer], ...]:
+    """The targets of a pointer that the path has not ruled out."""
+    options = targets(address)
+    if len(options) > 1:
+        possible = tuple(option for option in options if m.bounds.decide(option[0]) is not False)
+        return ((TRUE, possible[0][1]),) if len(possible) == 1 else possible or options
+    return options
+
+
+def note_access(
+    m: Machine,
+    address: Value,
+    size: Term,
+    write: bool,
+    span: Span | None,
+    type: Type = VOID,
+    node: ir.Expr | None = None,
+) -> None:
+    """Records an access, unless it is plainly inside a variable of the running side."""
+    thread = m.thread
+    for condition, pointer in live_targets(m, address):
+        region = pointer.region
+        if region.hidden:
+            continue
+        own = "host" if thread is None else "private"
+        if region.space == own and region.origin == "variable" and region.extent is not None:
+            inside = (
+                pointer.offset.low >= 0 and pointer.offset.high + size.high <= region.extent.low
+            )
+            if inside and (thread is not None or not _exposed(m, region)):
+                continue
+        elif thread is None and region.origin in ("caller", "opaque", *NO_MEMORY):
+            continue
+        if region.elements is not None and region.extent is None and type.size:
+            region.extent = region.elements * type.size
+        marks = pointer.marks if thread is None else joined(pointer.marks, m.state.path.marks)
+        names = _cached_names(m, node) if node is not None and span is not None else ("", "")
+        m.facts.append(
+            Access(
+                serial(advance=True),
+                region,
+                pointer.offset,
+                size,
+                write,
+                m.guard if condition is TRUE else (*m.guard, condition),
+                m.place(span),
+                type,
+                extent_of(m, region),
+                region.at_least,
+                alive(m, region),
+                region.freed_at,
+                wraps_in(marks),
+                *names,
+                m.frame.calls,
+                tuple(work for work in m.state.pending if work.buffer is region and thread is None),
+                m.summarising > 0,
+                condition,
+                registered(m, region),
+            )
+        )
+
+
+def _exposed(m: Machine, region: Region) -> bool:
+    """Whether a host variable may be a buffer, or is waiting for a device."""
+    return region.is_array or any(work.buffer is region for work in m.state.pending)
+
+
+def _cached_names(m: Machine, address: ir.Expr) -> tuple[str, str]:
+    key = ("names", id(address))
+    if key not in m.syntax:
+        m.syntax[key] = (address, _names(address))
+    names: tuple[str, str] = m.syntax[key][1]
+    return names
+
+
+def _names(address: ir.Expr) -> tuple[str, str]:
+    """The pointer that an address starts from and its outermost subscript, as written."""
+    subscript = ""
+    while isinstance(address, ir.Field | ir.Offset):
+        if isinstance(address, ir.Offset):
+            subscript = describe(address.amount)
+        elif address.type.kind == "array" and subscript:
+            break
+        address = address.base
+    return describe(address).removeprefix("&"), subscript
+
+
+def load(
+    m: Machine, address: Value, type: Type, span: Span | None = None, node: ir.Expr | None = None
+) -> Value:
+    note_access(m, address, const(type.size), False, span, type, node)
+    return peek(m, address, type)
+
+
+def peek(m: Machine, address: Value, type: Type) -> Value:
+    """A load that leaves no fact."""
+    if isinstance(address, Pointer):
+        return _read(m, address, type)
+    options = live_targets(m, address)
+    # A null or unset target is a crash, so it need not contribute a value.
+    options = tuple(o for o in options if o[1].region.origin not in NO_MEMORY) or options
+    result = _read(m, options[-1][1], type)
+    for condition, pointer in options[:-1]:
+        result = select(condition, _read(m, pointer, type), result)
+    return result
+
+
+def _read(m: Machine, pointer: Pointer, type: Type) -> Value:
+    region, offset = pointer.region, pointer.offset
+    contents = contents_of(m, region)
+    if m.thread is not None and region.space != "private":
+        if type.kind == "float":
+            return LOADED_REAL
+        # What a caller left in device memory is data, not an argument.
+        if region.space == "shared" or (
+            contents.fill.source.kind == "caller" and type.kind != "pointer"
+        ):
+            return invented(type, "data")
+    if offset.parts:
+        low, high = m.bounds.range(offset)
+        extent = extent_of(m, region)
+        if extent is not None:
+            high = min(high, m.bounds.range(extent)[1] - type.size)
+        value, since = indexing.read_at(contents, offset, type, (max(low, 0), max(high, 0)))
+        m.blurs += (
+            m.thread is None and contents.fill.source.kind == "caller" and type.kind != "float"
+        )
+        m.blurs += since == 0 and type.kind in ("pointer", *AGGREGATES)
+        # At a constant offset this would have been an input, which a check can bound.
+        m.blurs += contents.fill.source.kind == "caller" and type.kind == "int"
+    else:
+        value, since = contents.read(offset.value, type)
+    unset = isinstance(value, Pointer) and value.region.origin == "unset"
+    if unset and region.space not in ("host", "private"):
+        value = invented(type, "data")  # device memory may be filled in ways that are not followed
+    if since != ENDLESS:
+        m.reads.append((region, since))
+    return value
+
+
+def store(
+    m: Machine,
+    address: Value,
+    type: Type,
+    value: Value,
+    span: Span | None = None,
+    node: ir.Expr | None = None,
+) -> None:
+    note_access(m, address, const(type.size), True, span, type, node)
+    poke(m, address, type, value)
+
+
+def _writable(m: Machine, region: Region) -> bool:
+    return region.origin not in NO_MEMORY and (m.thread is None or region.space == "private")
+
+
+def _unsettle(m: Machine, pointer: Pointer, size: Term) -> None:
+    """A thread stored where other threads may store too, so later loads know nothing."""
+    region = pointer.region
+    if m.thread is not None and region.origin not in NO_MEMORY and region.space != "shared":
+        old = contents_of(m, region)
+        m.state.store[region] = indexing.blurred(old, pointer.offset, size, m.bounds)
+
+
+def poke(m: Machine, address: Value, type: Type, value: Value) -> None:
+    """A store that leaves no fact."""
+    if isinstance(value, Struct) != (type.kind in AGGREGATES):
+        value = invented(type, "opaque")
+    for condition, pointer in live_targets(m, address):
+        region, offset = pointer.region, pointer.offset
+        for alias in region.aliases:
+            forget(m, alias)
+        if not _writable(m, region) or not type.size:
+            if type.kind != "float":
+                _unsettle(m, pointer, const(type.size))
+            continue
+        old = contents_of(m, region)
+        if offset.parts:
+            new = indexing.written_at(old, offset, type, value, m.bounds, region.is_array)
+            m.blurs += not (isinstance(value, Real) or is_data(value))
+        else:
+            new = old.written(offset.value, type.size, value, type)
+        if old.text is not None and _keeps_text(m, old, offset, value):
+            new = Contents(new.fill, new.cells, new.recent, new.patterns, old.text)
+        m.state.store[region] = new if condition is TRUE else new.merged(condition, old)
+
+
+def _keeps_text(m: Machine, old: Contents, offset: Term, value: Value) -> bool:
+    """Whether a store is the terminator of a text, or lies beyond it."""
+    assert old.text is not None
+    at_end = m.bounds.range(offset)[0] >= len(old.text.value)
+    return at_end and (offset.constant != len(old.text.value) or number(value) is ZERO)
+
+
+def fill_bytes(m: Machine, address: Value, size: Term, fill: Filler) -> None:
+    copy_contents(m, address, Contents(fill), size)
+
+
+def copy_bytes(m: Machine, target: Value, source: Value, size: Term) -> None:
+    """Moves contents, without leaving facts."""
+    copied: Contents | None = None
+    for condition, pointer in live_targets(m, source):
+        contents = contents_of(m, pointer.region)
+        m.reads.append((pointer.region, 0 if informative(contents) else ENDLESS))
+        if m.thread is not None and pointer.region.space != "private":
+            part = Contents(filler("data"))
+        elif not pointer.offset.parts:
+            part = contents.slice(pointer.offset.value, size.constant or ENDLESS)
+        elif size.constant:
+            element = peek(m, pointer, Type("record", "", size.value))
+            part = element.contents if isinstance(element, Struct) else Contents(filler("data"))
+        else:
+            part = Contents(filler("data"))
+        copied = part if copied is None else part.merged(condition, copied)
+    assert copied is not None
+    copy_contents(m, target, copied, size)
+
+
+def informative(contents: Contents) -> bool:
+    sources = [cell.value for cell in contents.cells.values()]
+    return bool(contents.patterns) or any(
+        not isinstance(value, Filler) or value.source.kind != "data" or value.source.known
+        for value in (*sources, contents.fill)
+    )
+
+
+def copy_contents(m: Machine, target: Value, contents: Contents, size: Term) -> None:
+    for condition, pointer in live_targets(m, target):
+        region, offset = pointer.region, pointer.offset
+        for alias in region.aliases:
+            forget(m, alias)
+        if not _writable(m, region) or size is ZERO:
+            _unsettle(m, pointer, size)
+            continue
+        old = contents_of(m, region)
+        if offset is ZERO and size is extent_of(m, region):
+            new = contents
+        elif size.parts:
+            if offset.parts:
+                new = indexing.blurred(old, offset, size, m.bounds)
+            else:
+                new = indexing.copied(old, offset.value, contents, size, m.bounds)
+        elif offset.parts:
+            record = Type("record", "", size.value)
+            new = indexing.written_at(
+                old, offset, record, Struct(contents), m.bounds, region.is_array
+            )
+            m.blurs += any(True for _ in contents.scalars())
+        else:
+            new = old.written(offset.value, max(size.value, 1), Struct(contents))
+        text = contents.text
+        if offset is ZERO and text is not None and new is not contents:
+            whole = m.bounds.range(size)[0] >= len(text.value)
+            new = Contents(new.fill, new.cells, new.recent, new.patterns, text if whole else None)
+        m.state.store[region] = new if condition is TRUE else new.merged(condition, old)
+
+
+def reachable(m: Machine, values: Iterable[Value]) -> list[Region]:
+    """The regions that the values point to, directly or through stored pointers."""
+    found: dict[Region, None] = {}
+    waiting = list(values)
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, Struct):
+            waiting.extend(value.contents.scalars())
+            for source in _sources(value.contents):
+                waiting.extend(known for known, _ in source.source.known.values())
+        elif isinstance(value, Pointer | Choice):
+            for _, pointer in targets(value):
+                region = pointer.region
+                if region not in found and region.origin not in (*NO_MEMORY, "handle"):
+                    found[region] = None
+                    waiting.append(Struct(contents_of(m, region)))
+                    waiting.extend(map(Pointer, region.aliases))
+    return list(found)
+
+
+def _sources(contents: Contents) -> list[Filler]:
+    cells: Iterable[Cell] = contents.cells.values()
+    return [contents.fill, *(cell.value for cell in cells if isinstance(cell.value, Filler))]
+
+
+def forget(
+    m: Machine,
+    region: Region,
+    kind: SourceKind = "opaque",
+    depends: frozenset[Variable] = frozenset(),
+) -> None:
+    """Unknown code may have written anywhere in a region."""
+    if not _writable(m, region) or region.origin == "handle" or region.read_only:
+        return
+    array = region.origin != "variable" or region.space not in ("host", "private")
+    unknown = filler("data") if array and kind == "opaque" else filler(kind, depends)
+    m.state.store[region] = Contents(unknown)
+    if m.thread is None:
+        m.facts.append(Touch(serial(), region))

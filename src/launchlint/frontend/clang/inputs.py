@@ -1,0 +1,129 @@
+"""What clang is given: its flags, and decoded text in place of the files on disk."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from launchlint.frontend.clang.launch_scan import find_launches
+from launchlint.frontend.clang.libclang import bundle_directory
+from launchlint.frontend.clang.request import ParseFailure, ParseRequest
+from launchlint.source.decoding import decode_source, read_bytes
+from launchlint.source.tokens import blank_comments_and_strings
+
+STAND_INS = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "include")
+_PRELUDES = {"cuda": "launchlint_cuda.h", "c": "launchlint_host.h", "c++": "launchlint_host.h"}
+_COMMON = """-nostdinc -ferror-limit=0 -fno-spell-checking -w -Wno-everything -fno-caret-diagnostics
+    -Xclang -disable-pragma-debug-crash"""
+_HOST = "-target x86_64-unknown-linux-gnu"
+_CXX = f"{_HOST} -std=gnu++17 -nostdinc++ -fdeclspec"
+_FLAGS = {
+    "c": f"-x c {_HOST} -std=gnu17 -fdeclspec",
+    "c++": f"-x c++ {_CXX}",
+    "cuda": f"""-x cuda {_CXX} --cuda-host-only -nocudainc -nocudalib --cuda-path=/nonexistent
+        -fgpu-rdc -D__CUDACC__ -D__NVCC__ -D__CUDACC_VER_MAJOR__=12 -D__CUDACC_VER_MINOR__=4
+        -D__CUDACC_VER_BUILD__=131 -D__CUDACC_EXTENDED_LAMBDA__""",
+    "opencl": "-x cl -cl-std=CL1.2 -target spir64",
+}
+_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*(?:"([^"\n]+)"|<([^>\n]+)>)', re.MULTILINE)
+_SPACED_CLOSER = re.compile(r">(?:[ \t]*>){2}(?=[\s\\]*\()")
+
+
+def library_directories() -> tuple[str, ...]:
+    return STAND_INS + os.sep, _clang_headers() + os.sep
+
+
+def _clang_headers() -> str:
+    return os.path.join(bundle_directory(), "resource", "include")
+
+
+def arguments(request: ParseRequest, device: bool = False) -> list[str]:
+    flags = [*_FLAGS[request.language].split(), *_COMMON.split()]
+    for folder in request.include_paths:
+        flags += ["-I", folder]
+    if request.language == "opencl":
+        flags += ["-isystem", _clang_headers()]
+    else:
+        flags += ["-isystem", STAND_INS]
+        flags += ["-include", os.path.join(STAND_INS, _PRELUDES[request.language])]
+    if device:
+        flags.append(f"-D__CUDA_ARCH__={request.cuda_arch}")
+    is_c = request.language == "c"
+    # A file that is retried in the other language cannot keep its -std.
+    extra = [f for f in request.flags if not f.startswith("-std=") or ("++" in f) != is_c]
+    return [*flags, *("-D" + define for define in request.defines), *map(_at_least_17, extra)]
+
+
+def _at_least_17(flag: str) -> str:
+    """The stand-in headers, and the lowering of returned objects, need C++17."""
+    older = re.fullmatch(r"-std=(?:c|gnu)\+\+(?:98|03|0x|11|1y|14)", flag)
+    return "-std=gnu++17" if older else flag
+
+
+def overrides(request: ParseRequest) -> dict[str, bytes]:
+    """The main file, and each project header that clang must not read as it is on disk."""
+    try:
+        main = (
+            decode_source(read_bytes(request.path)) if request.text is None else request.text.value
+        )
+    except OSError as error:
+        raise ParseFailure(f"cannot read the file: {error.strerror}") from None
+    found = {request.path: _encode(main, request)}
+    seen = {os.path.realpath(request.path)}
+    pending = [(request.path, main)]
+    while pending:
+        includer, source = pending.pop()
+        for quoted, angled in _INCLUDE.findall(source):
+            folders = [os.path.dirname(includer)] if quoted else []
+            path = _find(quoted or angled, [*folders, *request.include_paths])
+            if path is None or (real := os.path.realpath(path)) in seen:
+                continue
+            seen.add(real)
+            if not os.path.isfile(path):
+                raise ParseFailure(f"it includes {path}, which is not a regular file")
+            try:
+                data = read_bytes(path)
+            except OSError:
+                continue  # clang reports it, if the include is active
+            header = _stand_in_for(path, data) or decode_source(data)
+            if (encoded := _encode(header, request)) != data:
+                found[path] = encoded
+            pending.append((path, header))
+    return found
+
+
+def _find(name: str, folders: list[str]) -> str | None:
+    for folder in folders or [os.sep]:
+        path = os.path.join(folder, name)
+        if os.path.exists(path) and not os.path.isdir(path):
+            return path
+    return None
+
+
+def _stand_in_for(path: str, data: bytes) -> str | None:
+    """A project's copy of a Khronos header gives way to the stand-in, which has models."""
+    stand_in = os.path.join(STAND_INS, "CL", os.path.basename(path))
+    if b"The Khronos Group" in data[:4000] and os.path.isfile(stand_in):
+        return f'#include "{stand_in}"\n'
+    return None
+
+
+def _encode(source: str, request: ParseRequest) -> bytes:
+    if request.language == "cuda" and re.search(r"<<[ \t]+<|>[ \t]+>>|>>[ \t]+>", source):
+        source = _join_chevrons(source)
+    return source.encode("utf-8", "replace")
+
+
+def _join_chevrons(source: str) -> str:
+    """nvcc accepts `<< <` and `>> >`; clang does not. Every other character keeps its place."""
+    code = blank_comments_and_strings(source)
+    characters = list(source)
+    for site in find_launches(source):
+        if code[site.anchor] != "<":
+            continue
+        opened = code.index("<", site.anchor + 2) + 1
+        characters[site.anchor : opened] = "<<<".ljust(opened - site.anchor)
+        closer = _SPACED_CLOSER.search(code, opened)
+        if closer and ";" not in code[opened : closer.start()]:
+            characters[closer.start() : closer.end()] = ">>>".rjust(len(closer.group()))
+    return "".join(characters)

@@ -1,0 +1,98 @@
+"""The project's macros, read from its text: lost code may name more than it shows."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from launchlint.frontend.clang.libclang import lazy
+from launchlint.frontend.clang.parsing import Parse, SourceFile
+from launchlint.source.tokens import group, identifiers, tokens
+
+_DEFINE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)(\([^)]*\))?((?:\\\n|[^\n])*)", re.MULTILINE)
+
+
+class Macro(NamedTuple):
+    name: str
+    parameters: str  # with its parentheses; "" for an object-like macro
+    body: str
+    file: SourceFile
+    start: int
+    end: int
+
+
+class Macros:
+    def __init__(self, parse: Parse) -> None:
+        self.parse = parse
+
+    @lazy
+    def definitions(self) -> dict[str, list[Macro]]:
+        """Inactive definitions too."""
+        found: dict[str, list[Macro]] = {}
+        for file in self.parse.project_files:
+            for match in _DEFINE.finditer(file.code):
+                macro = Macro(match[1], match[2] or "", match[3], file, *match.span())
+                found.setdefault(macro.name, []).append(macro)
+        return found
+
+    def reach(self, names: Iterable[str]) -> list[str]:
+        """These identifiers, and all that the macros among them may expand to."""
+        found = dict.fromkeys(names)
+        pending = list(found)
+        while pending:
+            for macro in self.definitions.get(pending.pop(), ()):
+                parameters = identifiers(macro.parameters)
+                for name in identifiers(macro.body):
+                    if name not in found and name not in parameters:
+                        found[name] = None
+                        pending.append(name)
+        return list(found)
+
+    def holding(self, file: SourceFile, offset: int) -> Macro | None:
+        for macros in self.definitions.values():
+            for macro in macros:
+                if macro.file is file and macro.start <= offset < macro.end:
+                    return macro
+        return None
+
+    def active(self, name: str) -> list[Macro]:
+        macros = self.definitions.get(name, [])
+        if len(macros) < 2:
+            return macros
+        return [macro for macro in macros if not self.parse.is_skipped(macro.file, macro.end - 1)]
+
+    def replacement(self, name: str) -> str | None:
+        """The body of an object-like macro that has one meaning."""
+        for define in reversed(self.parse.request.defines):
+            if define.partition("=")[0] == name:
+                return define.partition("=")[2] or "1"
+        bodies = {macro.body.strip() for macro in self.active(name) if not macro.parameters}
+        return bodies.pop().replace("\\\n", " ") if len(bodies) == 1 else None
+
+    def is_empty(self, name: str, depth: int = 0) -> bool:
+        """Whether it is a macro that leaves no code."""
+        macros = self.active(name)
+        return bool(macros) and depth < 8 and all(self.no_code(m.body, depth + 1) for m in macros)
+
+    def no_code(self, code: str, depth: int = 0) -> bool:
+        """Whether the text has only semicolons, pragmas and empty macros."""
+        stream = tokens(code)
+        after_macro = False
+        for _, token in stream:
+            if token == "(" and after_macro:
+                group(stream)
+            after_macro = token in ("_Pragma", "__pragma") or self.is_empty(token, depth)
+            if not after_macro and token not in (";", "("):
+                return False
+        return True
+
+
+def use_end(text: str, start: int) -> int:
+    """The end of the token at `start`, with its arguments if it is called."""
+    stream = tokens(text, start)
+    offset, token = next(stream, (start, ""))
+    if token.isidentifier() and next(stream, (0, ""))[1] == "(":
+        arguments = group(stream)
+        return arguments[-1][0] + 1 if arguments else len(text)
+    return offset + len(token)

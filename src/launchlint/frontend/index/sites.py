@@ -1,0 +1,126 @@
+"""Joins the launches in the text to those in the IR, and explains the rest."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from launchlint.frontend.clang.launch_scan import TextSite, find_launches
+from launchlint.frontend.clang.libclang import Cursor, Location, lazy
+from launchlint.frontend.clang.parsing import Parse, SourceFile
+from launchlint.frontend.index.declared import Outline, is_template
+from launchlint.frontend.index.macros import Macros
+from launchlint.ir.program import Site
+from launchlint.ir.source import Span
+
+Anchor = tuple[SourceFile, int]
+
+
+class Sites:
+    def __init__(self, parse: Parse, macros: Macros, outline: Outline) -> None:
+        self.parse = parse
+        self.macros = macros
+        self.outline = outline
+        self.carried: set[Anchor] = set()
+        self.lost: dict[Anchor, str] = {}
+        self.named_by_lost_code: dict[str, str] = {}  # identifier -> reason
+
+    @lazy
+    def written(self) -> dict[Anchor, TextSite]:
+        if self.parse.request.language == "opencl":
+            return {}
+        files = self.parse.project_files
+        return {(file, site.anchor): site for file in files for site in find_launches(file.text)}
+
+    @lazy
+    def by_macro(self) -> dict[str, list[Anchor]]:
+        found: dict[str, list[Anchor]] = {}
+        for anchor in self.written:
+            if macro := self.macros.holding(*anchor):
+                found.setdefault(macro.name, []).append(anchor)
+        return found
+
+    def anchor_of(self, token: Location, call: Cursor, kernel: str) -> Anchor | None:
+        """`token` is the `<<<` or the function's name. A site that the scan missed is added."""
+        file, offset = self.parse.spelled(token)
+        if file and (file, offset) in self.written:
+            return file, offset
+        file, offset = self.parse.spelled(call.start)
+        if file is None or file.library:
+            file, offset = self.parse.written(call.start)
+        if file is None or file.library:
+            return None
+        self.written.setdefault((file, offset), TextSite(offset, offset, kernel))
+        return file, offset
+
+    def carry(self, token: Location, call: Cursor, kernel: str = "") -> Span | None:
+        anchor = self.anchor_of(token, call, kernel)
+        if anchor is None:
+            return None
+        self.carried.add(anchor)
+        return anchor[0].point(self.written[anchor].start)
+
+    def lose(self, file: SourceFile, start: int, end: int, names: list[str], reason: str) -> None:
+        """Records that this text, which uses these identifiers, is missing from the IR."""
+        self.named_by_lost_code.update(dict.fromkeys(names, reason))
+        inside = [at for at in self.written if at[0] is file and start <= at[1] < end]
+        for anchor in inside + [at for name in names for at in self.by_macro.get(name, ())]:
+            self.lost.setdefault(anchor, reason)
+
+    def absent(self) -> Iterator[Anchor]:
+        return (anchor for anchor in self.written if anchor not in self.carried)
+
+    def result(self) -> tuple[Site, ...]:
+        sites = []
+        for anchor, site in self.written.items():
+            reason, inactive = self._fate(anchor)
+            sites.append(Site(anchor[0].point(site.start), site.kernel, reason, inactive))
+        return tuple(sorted(sites))
+
+    def _fate(self, anchor: Anchor) -> tuple[str, bool]:
+        file, offset = anchor
+        if anchor in self.carried and self.macros.holding(file, offset) is None:
+            return "", False
+        if anchor in self.carried:
+            return self._with_includes(self.lost.get(anchor, "")), False
+        if self.parse.is_skipped(file, offset):
+            return "it is in an #if branch that is not compiled", True
+        if anchor in self.lost:
+            return self._with_includes(self.lost[anchor]), False
+        if macro := self.macros.holding(file, offset):
+            if not any(self._is_compiled(*use) for use in self.uses(macro.name)):
+                return f"the macro `{macro.name}` is not used in compiled code", True
+        elif (holder := self.outline.enclosing(file, offset)) and is_template(holder):
+            if cause := self.named_by_lost_code.get(holder.spelling):
+                return self._with_includes(
+                    f"a use of `{holder.spelling}` did not parse: {cause}"
+                ), False
+            return f"the template `{holder.spelling}` is not instantiated with this launch", True
+        if self.parse.request.language != "cuda" and file.text[offset] == "<":
+            return "the file is not parsed as CUDA", False
+        earlier = [e for e in self.parse.errors if e.file is file and e.offset <= offset]
+        cause = f": {earlier[-1].message}" if earlier else ""
+        return self._with_includes("the code around it did not parse" + cause), False
+
+    def _is_compiled(self, file: SourceFile, offset: int) -> bool:
+        holder = self.outline.enclosing(file, offset)
+        return not self.parse.is_skipped(file, offset) and not (holder and is_template(holder))
+
+    def uses(self, name: str) -> Iterator[Anchor]:
+        """Where a macro is used outside other macros, directly or through them."""
+        names = [name]
+        for current in names:
+            pattern = re.compile(rf"\b{current}\b")
+            for file in self.parse.project_files:
+                for match in pattern.finditer(file.code) if current in file.text else ():
+                    line = file.code[file.code.rfind("\n", 0, match.start()) + 1 : match.start()]
+                    if outer := self.macros.holding(file, match.start()):
+                        if outer.name not in names:
+                            names.append(outer.name)
+                    elif not line.lstrip().startswith("#"):
+                        yield file, match.start()
+
+    def _with_includes(self, reason: str) -> str:
+        if not reason or not self.parse.missing:
+            return reason
+        return f"{reason} (not found: {', '.join(self.parse.missing[:3])})"

@@ -1,0 +1,1 @@
+"""From units to one `Program`."""

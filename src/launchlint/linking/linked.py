@@ -1,0 +1,217 @@
+"""The Program that the engine is given: the project as seen from one entry point."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from launchlint.facts.findings import Finding
+from launchlint.ir.nodes import FunctionRef, Global
+from launchlint.ir.program import Diagnostic, Function, GlobalVariable, Unit
+from launchlint.ir.source import Origin, Span, Text
+from launchlint.ir.types import Record
+from launchlint.ir.walk import walk
+from launchlint.linking.linker import Linker, Node, Rings, Symbols
+from launchlint.linking.loading import Loader
+from launchlint.linking.questions import Project, Question
+from launchlint.linking.symbols import Symbol, plain_name
+from launchlint.project.files import text_digest
+from launchlint.project.layout import Recipe
+from launchlint.project.neighbours import Role
+
+
+class LinkedProgram:
+    """Lowers other units when they are first needed, and notes all that it depends on."""
+
+    def __init__(self, project: Project, home: str, loader: Loader) -> None:
+        self._project = project
+        self._home = home
+        self._loader = loader
+        self._linker = Linker(self._symbols, self._definers)
+        self._built: dict[str, tuple[str, Recipe]] = {}  # OpenCL programs, with their files
+        self._bodies: dict[str, Unit | None] = {}
+        self._sites: dict[tuple[Node, ...], frozenset[Span]] = {}
+        self._uses_gpu: dict[Node, bool] = {}
+        self._changed: dict[Node, tuple[tuple[Global, str], ...]] = {}
+        self.units: dict[str, Symbols | None] = {}
+        self.failures: dict[str, str] = {}
+        self.asked: dict[Question, Any] = {}
+        self.steady = True  # whether the result may be cached
+
+    def function(self, reference: FunctionRef, unit: str) -> Function | None:
+        own = self.unit(unit)
+        if own and reference.key in own.functions:
+            return own.functions[reference.key]
+        found = None if reference.library else self._unique(reference, "functions", unit)
+        return found[0].functions.get(found[1]) if found else None
+
+    def variable(self, reference: Global, unit: str) -> GlobalVariable | None:
+        found = self._unique(reference, "variables", unit)
+        return found[0].variables.get(found[1]) if found else None
+
+    def record(self, name: str, unit: str) -> Record | None:
+        own = self.unit(unit)
+        return own.records.get(name) if own else None
+
+    def sites_below(self, function: Function) -> frozenset[Span]:
+        return self._sites_below(Node(function.unit, function.key))
+
+    def sites_named(self, names: tuple[str, ...], unit: str) -> frozenset[Span]:
+        return self._sites_below(*(n for name in names for n in self._linker.named(name, unit)))
+
+    def kernel_creators(self, unit: str) -> tuple[Function, ...]:
+        symbols, bodies = self._symbols(unit), self.unit(unit)
+        if symbols is None or bodies is None:
+            return ()
+        keys = (symbol.key for symbol in symbols.summary.symbols if symbol.creates_kernels)
+        return tuple(bodies.functions[key] for key in keys if key in bodies.functions)
+
+    def constructed_globals(self, unit: str) -> tuple[Global, ...]:
+        own = self.unit(unit)
+        return tuple(
+            Global(variable.key, variable.name, variable.type)
+            for variable in (own.variables.values() if own else ())
+            if variable.value is not None
+            and not variable.storage
+            and any(isinstance(p, FunctionRef) and not p.library for p in walk(variable.value))
+        )
+
+    def uses_gpu(self, function: Function) -> bool:
+        node = Node(function.unit, function.key)
+        if node not in self._uses_gpu and self._is_library_helper(function.unit):
+            return False
+        if node not in self._uses_gpu:
+            self._uses_gpu[node] = any(symbol.gpu for symbol, _ in self._below(node))
+        return self._uses_gpu[node]
+
+    def globals_changed(self, function: Function) -> tuple[tuple[Global, str], ...]:
+        node = Node(function.unit, function.key)
+        if node not in self._changed:
+            changed = ((g, unit) for symbol, unit in self._below(node) for g in symbol.changed)
+            self._changed[node] = tuple(dict.fromkeys(changed))
+        return self._changed[node]
+
+    def read_text(self, path: str, unit: str) -> Text | None:
+        found = self._ask("text", path, unit, self._home)
+        return None if found is None else self._file_text(found)
+
+    def compile_opencl(self, text: Text, options: str, unit: str) -> Unit:
+        self._ask("opencl", text, options, self._home)
+        recipe = self._project.opencl_recipe(text, options, self._home)
+        start = text.place(0) or Span(unit, 1)
+        # One file may be built with several sets of options.
+        name = f"{start.path}#{text_digest(ascii((text, options)))[:12]}"
+        self._built[name] = start.path, recipe
+        return self.unit(name) or Unit(
+            name, "opencl", {}, {}, {}, errors=(Diagnostic(start, self.failures[name]),)
+        )
+
+    def kernels_named(self, name: str, unit: str, options: str | None) -> tuple[Function, ...]:
+        plain = plain_name(name)
+        if options is None:
+            rings = ((unit,), *self._definers(plain, "functions", unit))
+        else:
+            rings = self._ask("opencl definers", plain, unit, self._home)
+        for ring in rings:
+            kernels: dict[object, Function] = {}
+            for path in ring:
+                if options is not None:
+                    path = self.compile_opencl(self._file_text(path), options, unit).path
+                for symbol, kernel in self._kernels(path, plain):
+                    if name in (kernel.name, kernel.display, plain):
+                        kernels.setdefault((symbol.span, symbol.digest), kernel)
+            if kernels:
+                return tuple(kernels.values())
+        return ()
+
+    def unit(self, name: str) -> Unit | None:
+        if name not in self._bodies:
+            found = self._loader.bodies(name, self._recipe(name)) if self._symbols(name) else None
+            self._bodies[name] = found
+            self._note_trouble(name)
+        return self._bodies[name]
+
+    def reproducible(self, finding: Finding) -> Finding:
+        """The finding, with what it takes to parse its scenario's kernel again."""
+        scenario = finding.scenario
+        if scenario is None or not scenario.unit:
+            return finding
+        request = self._recipe(scenario.unit).request
+        unit = self.file_of(scenario.unit)
+        scenario = scenario._replace(
+            unit=unit, include_paths=request.include_paths, defines=request.defines
+        )
+        return finding._replace(scenario=scenario)
+
+    def file_of(self, unit: str) -> str:
+        return self._built[unit][0] if unit in self._built else unit
+
+    def _is_library_helper(self, unit: str) -> bool:
+        """A plain file that a library's entry point calls into is not searched for GPU calls.
+
+        That would parse most of the library. If it does reach one, it only gets a smaller budget.
+        """
+        if (
+            unit == self._home
+            or unit in self._built
+            or self._project.neighbours.has_main(self._home)
+        ):
+            return False
+        return not self._project.layout.touches_gpu(unit)
+
+    def _ask(self, *question: Any) -> Any:
+        answer = self.asked[question] = self._project.answer(question)
+        return answer
+
+    def _recipe(self, unit: str) -> Recipe:
+        return self._built[unit][1] if unit in self._built else self._project.layout.recipe(unit)
+
+    def _symbols(self, unit: str) -> Symbols | None:
+        if unit not in self.units:
+            if unit not in self._built:
+                self._ask("unit", unit)
+            found = self.units[unit] = self._loader.symbols(unit, self._recipe(unit))
+            for path, _ in found.summary.watched if found else ():
+                self._ask("file", path)
+            self._note_trouble(unit)
+        return self.units[unit]
+
+    def _note_trouble(self, unit: str) -> None:
+        if unit in self._loader.failures:
+            self.failures[unit] = self._loader.failures[unit]
+        if unit in self.failures or unit in self._loader.unsteady:
+            self.steady = False  # a crash or a timeout may not happen again
+
+    def _definers(self, name: str, role: Role, unit: str) -> Rings:
+        if self._recipe(unit).request.language == "opencl":
+            return ()
+        rings: Rings = self._ask("definers", name, role, unit, self._home)
+        return rings
+
+    def _unique(
+        self, reference: FunctionRef | Global, role: Role, unit: str
+    ) -> tuple[Unit, str] | None:
+        name = plain_name(reference.name, reference.key)
+        nodes = self._linker.resolve(reference.key, name, role, unit)
+        owner = self.unit(nodes[0].unit) if len(nodes) == 1 else None
+        return (owner, nodes[0].key) if owner else None
+
+    def _below(self, *starts: Node) -> Iterator[tuple[Symbol, str]]:
+        return ((self._linker.symbol(node), node.unit) for node in self._linker.below(starts))
+
+    def _sites_below(self, *nodes: Node) -> frozenset[Span]:
+        if nodes not in self._sites:
+            sites = (site for symbol, _ in self._below(*nodes) for site in symbol.sites)
+            self._sites[nodes] = frozenset(sites)
+        return self._sites[nodes]
+
+    def _kernels(self, unit: str, name: str) -> Iterator[tuple[Symbol, Function]]:
+        symbols = self._symbols(unit)
+        for symbol in symbols.by_name.get(name, ()) if symbols else ():
+            if symbol.kind == "kernel" and (bodies := self.unit(unit)):
+                yield symbol, bodies.functions[symbol.key]
+
+    def _file_text(self, path: str) -> Text:
+        value = self._project.layout.files.text(path)
+        self.steady &= text_digest(value) == self._ask("file", path)
+        return Text(value, (Origin(0, path, 1, 1, True),))

@@ -1,0 +1,200 @@
+"""Resolve references between units, and follow them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from launchlint.linking.symbols import Reference, Summary, Symbol, plain_name
+from launchlint.project.neighbours import Role
+
+Rings = tuple[tuple[str, ...], ...]
+
+
+MAX_NAMESAKES = 3
+
+
+class Node(NamedTuple):
+    unit: str
+    key: str
+
+
+class Symbols:
+    """A unit's summary, indexed."""
+
+    def __init__(self, summary: Summary) -> None:
+        self.summary = summary
+        self.by_key = {symbol.key: symbol for symbol in summary.symbols}
+
+    @cached_property
+    def by_name(self) -> dict[str, list[Symbol]]:
+        found: dict[str, list[Symbol]] = {}
+        for symbol in self.summary.symbols:
+            found.setdefault(plain_name(symbol.name), []).append(symbol)
+        return found
+
+    @cached_property
+    def overriders(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for method, overrider in self.summary.overriders:
+            found.setdefault(method, []).append(overrider)
+        return found
+
+    @cached_property
+    def virtual_methods(self) -> frozenset[str]:
+        return frozenset(overrider for _, overrider in self.summary.overriders)
+
+    @cached_property
+    def argument_counts(self) -> dict[str, int]:
+        return dict(self.summary.argument_counts)
+
+    @cached_property
+    def referrers(self) -> dict[str, list[tuple[Symbol, Reference]]]:
+        """By key where the reference is to a definition in this unit; otherwise by name."""
+        found: dict[str, list[tuple[Symbol, Reference]]] = {}
+        for symbol in self.summary.symbols:
+            for reference in symbol.references:
+                own = reference.use != "virtual" and reference.key in self.by_key
+                handle = reference.key if own else "?" + reference.name
+                found.setdefault(handle, []).append((symbol, reference))
+        return found
+
+
+class Linker:
+    """Links the program whose execution begins in one unit.
+
+    `symbols` gives None for a unit that cannot be parsed. `definers` gives the other units that
+    may define a name, nearest first.
+    """
+
+    def __init__(
+        self,
+        symbols: Callable[[str], Symbols | None],
+        definers: Callable[[str, Role, str], Rings],
+    ) -> None:
+        self._symbols = symbols
+        self._definers = definers
+        self._resolved: dict[tuple[str, str], tuple[Node, ...]] = {}
+        self._named: dict[tuple[str, str], tuple[Node, ...]] = {}
+        self._successors: dict[Node, tuple[Node, ...]] = {}
+
+    def symbol(self, node: Node) -> Symbol:
+        symbols = self._symbols(node.unit)
+        assert symbols, "a node comes from a unit that was parsed"
+        return symbols.by_key[node.key]
+
+    def resolve(self, key: str, name: str, role: Role, unit: str) -> tuple[Node, ...]:
+        """The nearest definitions: more than one if they tie."""
+        found = self._resolved.get((key, unit))
+        if found is None:
+            found = self._resolved[key, unit] = self._resolve(key, name, role, unit)
+        return found
+
+    def targets(self, reference: Reference, unit: str) -> tuple[Node, ...]:
+        """All that a reference may mean."""
+        use, key, name = reference
+        if use == "name":
+            return self.named(name, unit)
+        if use != "virtual":
+            return self.resolve(key, name, "variables" if use == "variable" else "functions", unit)
+        found: list[Node] = []
+        for other, symbols in self._everywhere(name, unit):
+            overriders = symbols.overriders.get(key, ())
+            found += [Node(other, each) for each in overriders if each in symbols.by_key]
+        return tuple(found)
+
+    def named(self, name: str, unit: str) -> tuple[Node, ...]:
+        """What `unit` could mean by an unqualified name: its own, and the nearest of others."""
+        if (name, unit) not in self._named:
+            self._named[name, unit] = tuple(self._find_named(name, unit))
+        return self._named[name, unit]
+
+    def below(self, starts: Iterable[Node]) -> Iterator[Node]:
+        """The nodes and all that they may reach, nearest first, so that a search can stop early."""
+        order = list(dict.fromkeys(starts))
+        seen = set(order)
+        for node in order:
+            yield node
+            if node not in self._successors:
+                references = self.symbol(node).references
+                targets = (t for each in references for t in self.targets(each, node.unit))
+                self._successors[node] = tuple(dict.fromkeys(targets))
+            for successor in self._successors[node]:
+                if successor not in seen:
+                    seen.add(successor)
+                    order.append(successor)
+
+    def _find_named(self, name: str, unit: str) -> Iterator[Node]:
+        own = self._symbols(unit)
+        if own is None:
+            return
+        yield from (Node(unit, symbol.key) for symbol in own.by_name.get(name, ()))
+        for ring in self._definers(name, "functions", unit):
+            if len(ring) > MAX_NAMESAKES:
+                return  # so common a word that it is a member's or a variable's name
+            found = [
+                Node(other, symbol.key)
+                for other in ring
+                if (symbols := self._symbols(other))
+                for symbol in symbols.by_name.get(name, ())
+                if symbol.key not in own.by_key and _visible(symbol, other, own.summary)
+            ]
+            if found:
+                yield from found
+                return
+
+    def _everywhere(self, name: str, unit: str) -> Iterator[tuple[str, Symbols]]:
+        others = (other for ring in self._definers(name, "functions", unit) for other in ring)
+        for other in (unit, *others):
+            if symbols := self._symbols(other):
+                yield other, symbols
+
+    def _resolve(self, key: str, name: str, role: Role, unit: str) -> tuple[Node, ...]:
+        own = self._symbols(unit)
+        if own is None:
+            return ()
+        if key in own.by_key:
+            return (Node(unit, key),)
+        last_resort: list[tuple[str, Symbol]] = []
+        for ring in self._definers(name, role, unit):
+            parsed = {other: found for other in ring if (found := self._symbols(other))}
+            matches = [
+                (other, symbols.by_key[key])
+                for other, symbols in parsed.items()
+                if key in symbols.by_key and not symbols.by_key[key].internal
+            ]
+            if matches or len(parsed) < len(ring):  # a file that failed may hold the definition
+                return _distinct(matches)
+            last_resort = last_resort or [
+                (other, symbol)
+                for other, symbols in parsed.items()
+                for symbol in symbols.by_name.get(name, ())
+                if _other_linkage(symbol, key, name, role, own.argument_counts.get(key))
+            ]
+        return _distinct(last_resort)
+
+
+def _visible(symbol: Symbol, unit: str, viewer: Summary) -> bool:
+    """Whether another unit could call what `unit` defines."""
+    if symbol.internal or symbol.span is None:
+        return False
+    instantiated_for_others = symbol.span.path == unit and symbol.instance
+    return not symbol.inline or instantiated_for_others or symbol.span.path in viewer.includes
+
+
+def _other_linkage(symbol: Symbol, key: str, name: str, role: Role, arguments: int | None) -> bool:
+    """Builds compile .c files as C++ and the reverse, which changes the names they export."""
+    if symbol.internal or symbol.inline or symbol.name != name or name not in (key, symbol.key):
+        return False
+    if role == "variables":
+        return symbol.kind == "variable"
+    return symbol.kind != "variable" and arguments in (None, symbol.parameters)
+
+
+def _distinct(matches: list[tuple[str, Symbol]]) -> tuple[Node, ...]:
+    """One node for each definition, however many units include it."""
+    nodes: dict[object, Node] = {}
+    for unit, symbol in matches:
+        nodes.setdefault((symbol.span, symbol.digest), Node(unit, symbol.key))
+    return tuple(nodes.values())

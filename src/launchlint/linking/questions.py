@@ -1,0 +1,50 @@
+"""Everything that an analysis can learn about the project, as questions that can be asked again.
+
+A cached result is good for as long as each question that was asked for it has the same answer.
+"""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from launchlint.frontend.clang.request import opencl_request
+from launchlint.ir.source import Text
+from launchlint.project.layout import Layout, Recipe
+from launchlint.project.neighbours import Neighbours
+
+Question = tuple[Any, ...]  # its kind, then its arguments
+
+
+class Project:
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.neighbours = Neighbours(layout)
+        self._answers: dict[Question, Any] = {}
+
+    def answer(self, question: Question) -> Any:
+        if question not in self._answers:
+            self._answers[question] = self._work_out(question)
+        return self._answers[question]
+
+    def opencl_recipe(self, text: Text, options: str, home: str) -> Recipe:
+        """A program runs, as far as can be known, in the folder of its entry point."""
+        given = self.layout.options
+        request = opencl_request(text, options, os.path.dirname(home), given.include_paths)
+        return self.layout.built_recipe(request)
+
+    def _work_out(self, question: Question) -> Any:
+        match question:
+            case "unit", unit:
+                return self.layout.recipe(unit).key
+            case "file", path:
+                return self.layout.files[path].digest
+            case "text", path, unit, home:
+                return self.layout.find_text(path, unit, home)
+            case "definers", name, role, unit, home:
+                return self.neighbours.definers(name, role, unit, home)
+            case "opencl definers", name, unit, home:
+                return self.neighbours.opencl_definers(name, unit, home)
+            case "opencl", text, options, home:
+                return self.opencl_recipe(text, options, home).key
+        return None

@@ -1,0 +1,1 @@
+"""CUDA's runtime, driver and device builtins."""

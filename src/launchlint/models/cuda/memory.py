@@ -1,0 +1,146 @@
+"""CUDA's allocation calls, runtime and driver."""
+
+from __future__ import annotations
+
+from launchlint.engine.memory import memory
+from launchlint.engine.model import CallSite, Model, Unmodelled
+from launchlint.engine.values import (
+    NO_VARIABLES,
+    Int,
+    Region,
+    Struct,
+    Value,
+    integer,
+    marks_of,
+    number,
+    unknown_condition,
+)
+from launchlint.engine.variables import mark_sizes
+from launchlint.facts.scenario import Space
+from launchlint.facts.trace import Reservation
+from launchlint.ir.types import POINTER, SIZE
+from launchlint.models.buffers import allocate, release, wait
+from launchlint.models.cuda.queries import device_input
+from launchlint.models.cuda.symbols import reveal_address
+from launchlint.solver.operators import ceil_div, indicator
+from launchlint.solver.terms import FALSE, Term
+
+PITCH_ALIGNMENT = 512
+_POOLED = object()  # marks the buffers that outlive a reset
+_OTHER_DEVICE = "a device other than the first"
+
+
+def _allocator(space: Space) -> Model:
+    def model(call: CallSite) -> None:
+        buffer = allocate(call, space, call.arguments[1])
+        if call.name.endswith("Async"):
+            buffer.region.payload = _POOLED
+        call.write(0, POINTER, buffer)
+
+    return model
+
+
+def _pitched(call: CallSite, width: Term) -> Term:
+    """The pitch of rows of `width` bytes. The same width always gets the same pitch."""
+    mark_sizes(width)
+    padding = number(device_input(call.machine, f"pitch padding / {PITCH_ALIGNMENT}", 0, 1))
+    return (ceil_div(width, PITCH_ALIGNMENT) + padding) * PITCH_ALIGNMENT
+
+
+def _malloc_pitch(call: CallSite) -> None:
+    pitch = _pitched(call, call.term(2))
+    call.write(
+        0, POINTER, allocate(call, "device", Int(pitch * call.term(3), marks_of(call.arguments[2])))
+    )
+    call.write(1, SIZE, Int(pitch))
+
+
+def sizes_in(value: Value, count: int, start: int = 0) -> list[Term]:
+    """Consecutive `size_t` members of a struct value."""
+    assert isinstance(value, Struct)
+    return [number(value.contents.read(start + 8 * n, SIZE)[0]) for n in range(count)]
+
+
+def _malloc_3d(call: CallSite) -> None:
+    width, height, depth = sizes_in(call.arguments[1], 3)
+    pitch = _pitched(call, width)
+    call.write(0, POINTER, allocate(call, "device", Int(pitch * height * depth)))
+    for position, size in enumerate((pitch, width, height), 1):
+        call.write(0, SIZE, Int(size), 8 * position)
+
+
+def _free(call: CallSite) -> None:
+    release(call, call.arguments[0])
+    region = call.region(0)
+    pooled = region is not None and region.payload is _POOLED
+    if not (call.name.endswith("Async") or pooled or call.is_null(0)):
+        wait(call)
+
+
+def _set_device(call: CallSite) -> None:
+    if call.constant(0) != 0:
+        call.machine.queries[_OTHER_DEVICE] = call.arguments[0]
+
+
+def _reset(call: CallSite) -> None:
+    """Frees the current device's buffers. With several devices, it is not known which they are."""
+    m = call.machine
+    spared = unknown_condition(NO_VARIABLES) if _OTHER_DEVICE in m.queries else FALSE
+    for buffer in [fact.buffer for fact in m.facts if isinstance(fact, Reservation)]:
+        if isinstance(buffer, Region) and buffer.space != "host" and buffer.payload is not _POOLED:
+            still = indicator(memory.alive(m, buffer) & spared)
+            memory.set_attribute(m, buffer, "alive", Int(still), integer(1))
+            buffer.freed_at = call.span
+    wait(call)
+
+
+def _register(registered: bool) -> Model:
+    def model(call: CallSite) -> None:
+        for _, pointer in memory.live_targets(call.machine, call.arguments[0]):
+            region = pointer.region
+            state, extent = integer(registered), memory.extent_of(call.machine, region)
+            if registered and extent is not None:
+                # Which bytes are registered is not followed, unless they all are.
+                whole = (pointer.offset <= 0) & (call.term(1) >= extent)
+                if not call.machine.bounds.decide(whole):
+                    state = Int(indicator(whole | unknown_condition(NO_VARIABLES)))
+            memory.set_attribute(call.machine, region, "registered", state, integer(0))
+
+    return model
+
+
+def _same_address(call: CallSite) -> None:
+    reveal_address(call.machine, call.arguments[1])
+    call.write(0, POINTER, call.arguments[1])
+
+
+def _symbol_size(call: CallSite) -> Value | None:
+    region = call.region(1)
+    if region is None or region.extent is None:
+        raise Unmodelled
+    call.write(0, SIZE, Int(region.extent))
+    return None
+
+
+_DEVICE = "cudaMalloc cudaMallocAsync cudaMallocFromPoolAsync cuMemAlloc cuMemAllocAsync"
+_PINNED = "cudaMallocHost cudaHostAlloc cuMemAllocHost cuMemHostAlloc"
+_FREES = "cudaFree cudaFreeAsync cudaFreeHost cuMemFree cuMemFreeAsync cuMemFreeHost"
+_ALIASES = (
+    "cudaHostGetDevicePointer cuMemHostGetDevicePointer cudaGetSymbolAddress cudaGetFuncBySymbol"
+)
+_HINTS = "cudaMemPrefetchAsync cudaMemAdvise cudaStreamAttachMemAsync cudaFuncSetCacheConfig"
+MODELS: dict[str, Model] = {
+    **dict.fromkeys(_DEVICE.split(), _allocator("device")),
+    **dict.fromkeys(_PINNED.split(), _allocator("pinned")),
+    **dict.fromkeys(("cudaMallocManaged", "cuMemAllocManaged"), _allocator("managed")),
+    **dict.fromkeys(("cudaMallocPitch", "cuMemAllocPitch"), _malloc_pitch),
+    **dict.fromkeys(_FREES.split(), _free),
+    **dict.fromkeys(("cudaHostRegister", "cuMemHostRegister"), _register(True)),
+    **dict.fromkeys(("cudaHostUnregister", "cuMemHostUnregister"), _register(False)),
+    **dict.fromkeys(_ALIASES.split(), _same_address),
+    **dict.fromkeys(_HINTS.split(), lambda call: None),
+    "cudaMalloc3D": _malloc_3d,
+    "cudaSetDevice": _set_device,
+    "cudaDeviceReset": _reset,
+    "cudaGetSymbolSize": _symbol_size,
+}

@@ -1,0 +1,116 @@
+"""Device queries: constants where every device agrees, otherwise inputs within real ranges."""
+
+from __future__ import annotations
+
+from launchlint.engine.machine import Machine
+from launchlint.engine.memory import memory
+from launchlint.engine.memory.contents import filler
+from launchlint.engine.model import CallSite, Model, Unmodelled
+from launchlint.engine.values import Int, Value, integer, moved, new_input
+from launchlint.ir.types import INT, SIZE
+from launchlint.solver.operators import ite, minimum
+from launchlint.solver.terms import const
+
+WARP = 32
+_RANGES = {
+    "multiProcessorCount": (1, 256),
+    "major": (5, 12),
+    "minor": (0, 9),
+    "maxThreadsPerMultiProcessor": (1024, 2048),
+    "maxBlocksPerMultiProcessor": (16, 32),
+    "deviceCount": (1, 16),
+}
+# cudaDeviceAttr and CUdevice_attribute share these numbers.
+_ATTRIBUTES = {
+    1: "maxThreadsPerBlock",
+    **{2 + axis: f"maxThreadsDim[{axis}]" for axis in range(3)},
+    **{5 + axis: f"maxGridSize[{axis}]" for axis in range(3)},
+    8: "sharedMemPerBlock",
+    10: "warpSize",
+    16: "multiProcessorCount",
+    39: "maxThreadsPerMultiProcessor",
+    75: "major",
+    76: "minor",
+    97: "sharedMemPerBlockOptin",
+    106: "maxBlocksPerMultiProcessor",
+}
+
+
+def device_input(m: Machine, name: str, low: int, high: int) -> Value:
+    if name not in m.queries:
+        variable = new_input(name, "device", low, high)
+        variable.fixed, variable.ordinary = True, None
+        m.queries[name] = Int(variable)
+    return m.queries[name]
+
+
+def _property(m: Machine, name: str) -> Value | None:
+    profile = m.profile
+    fixed = {
+        "maxThreadsPerBlock": profile.threads,
+        "sharedMemPerBlock": profile.shared,
+        "warpSize": WARP,
+        **{f"maxThreadsDim[{axis}]": size for axis, size in enumerate(profile.block)},
+        **{f"maxGridSize[{axis}]": size for axis, size in enumerate(profile.grid)},
+    }
+    if name in fixed:
+        return integer(fixed[name])
+    ranges = _RANGES | {"sharedMemPerBlockOptin": (profile.shared, profile.shared_opt_in)}
+    return device_input(m, name, *ranges[name]) if name in ranges else None
+
+
+def _properties(call: CallSite) -> Value | None:
+    m, type = call.machine, call.node.types[0].element
+    record = None if type is None else m.program.record(type.name, m.unit)
+    if record is None:
+        raise Unmodelled
+    memory.fill_bytes(m, call.arguments[0], const(record.size), filler("opaque"))
+    for member in record.members:
+        element = member.type.element if member.type.kind == "array" else None
+        parts = [(f"{member.name}[{n}]", n, element) for n in range(3)] if element else []
+        for name, position, part in parts or [(member.name, 0, member.type)]:
+            value = _property(m, name)
+            if value is not None:
+                address = moved(call.arguments[0], const(member.offset + position * part.size))
+                memory.poke(m, address, part, value)
+    return None
+
+
+def _attribute(call: CallSite) -> Value | None:
+    value = _property(call.machine, _ATTRIBUTES.get(call.constant(1) or 0, ""))
+    if value is None:
+        raise Unmodelled
+    call.write(0, INT, value)
+    return None
+
+
+def _count(call: CallSite) -> None:
+    call.write(0, INT, device_input(call.machine, "deviceCount", *_RANGES["deviceCount"]))
+
+
+def _active_blocks(call: CallSite) -> None:
+    call.write(0, INT, Int(new_input("blocks per multiprocessor", "device", 1, 32)))
+
+
+def _potential_block(call: CallSite) -> None:
+    given, most = call.term(len(call.arguments) - 1), const(call.machine.profile.threads)
+    limit = ite(given >= 1, minimum(given, most), most)
+    warps = new_input("warps per block", "device", 1, max(-(-limit.high // WARP), 1))
+    warps.usual = min(warps.high, 8)  # only a kernel with unusual needs gets less
+    call.write(0, INT, Int(new_input("minimum grid size", "device", 1, 8192)))
+    call.write(1, INT, Int(minimum(warps * WARP, limit)))
+
+
+def _memory_info(call: CallSite) -> None:
+    for position, name in enumerate(("free memory", "total memory")):
+        call.write(position, SIZE, device_input(call.machine, name, 2**28, 2**38))
+
+
+MODELS: dict[str, Model] = {
+    "cudaGetDeviceProperties": _properties,
+    **dict.fromkeys(("cudaDeviceGetAttribute", "cuDeviceGetAttribute"), _attribute),
+    **dict.fromkeys(("cudaGetDeviceCount", "cuDeviceGetCount"), _count),
+    **dict.fromkeys(("cudaMemGetInfo", "cuMemGetInfo"), _memory_info),
+    **{f"{p}OccupancyMaxActiveBlocksPerMultiprocessor": _active_blocks for p in ("cuda", "cu")},
+    **{f"{p}OccupancyMaxPotentialBlockSize": _potential_block for p in ("cuda", "cu")},
+}

@@ -1,0 +1,1 @@
+"""Models that a project's config declares."""

@@ -1,0 +1,1 @@
+"""The C library, and the stand-in headers' own operations."""

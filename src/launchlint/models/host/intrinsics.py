@@ -1,0 +1,121 @@
+"""The operations of launchlint_intrinsics.h, on which the stand-in headers are built."""
+
+from __future__ import annotations
+
+from launchlint.engine import variables
+from launchlint.engine.memory import memory
+from launchlint.engine.memory.contents import filler
+from launchlint.engine.model import CallSite, Model, Unmodelled
+from launchlint.engine.values import Int, Pointer, Region, Value, new_input, select, truth
+from launchlint.facts.findings import Reason
+from launchlint.facts.trace import Touch
+from launchlint.models.host.libc import read_range, write_range
+from launchlint.solver.intervals import SMALL_INPUT
+from launchlint.solver.terms import ONE, Term, Variable, VariableKind, const, serial
+
+
+def _bounded(call: CallSite, variable: Variable, low: Term, high: Term) -> Value:
+    call.machine.assume((variable >= low) & (variable <= high))
+    return Int(variable)
+
+
+def _input(call: CallSite) -> Value:
+    m, name = call.machine, call.text(0)
+    kind: VariableKind = "input" if m.whole_program else "caller"
+    variable = new_input(name.value if name else "", kind, call.term(1).low, call.term(2).high)
+    if not variable.name:
+        m.provisional.add(variable)
+    return _bounded(call, variable, call.term(1), call.term(2))
+
+
+def _opaque(call: CallSite) -> Value:
+    variable = Variable("", "opaque", call.term(0).low, call.term(1).high)
+    variable.ordinary = const(SMALL_INPUT)
+    thread = call.machine.thread
+    if thread is not None:
+        variable.depends = variable.depends.union(*(t.variables for t in thread.coordinates[0]))
+    return _bounded(call, variable, call.term(0), call.term(1))
+
+
+def _unknown(call: CallSite) -> None:
+    reason = call.text(0)
+    call.machine.doubt(Reason("unmodelled-call", reason.value if reason else "", "", call.span))
+
+
+def _thread(call: CallSite) -> Value:
+    thread, which, axis = call.machine.thread, call.constant(0), call.constant(1)
+    if thread is None or which is None or axis is None:
+        raise Unmodelled
+    return Int(thread.coordinates[which][axis])
+
+
+def _write(call: CallSite) -> None:
+    write_range(call, 0, call.term(1))
+    memory.fill_bytes(call.machine, call.arguments[0], call.term(1), filler("data"))
+
+
+def _fill(call: CallSite) -> None:
+    m = call.machine
+    memory.fill_bytes(m, call.arguments[0], call.term(1), filler("data"))
+    m.facts += (Touch(serial(), p.region) for _, p in memory.live_targets(m, call.arguments[0]))
+
+
+def _within(call: CallSite) -> None:
+    m = call.machine
+    if m.thread is not None:
+        axis = Region("a tensor's axis", "private", "heap", None, call.term(1))
+        memory.note_access(m, Pointer(axis, call.term(0)), ONE, False, call.node.span)
+
+
+def _resize(call: CallSite) -> None:
+    m = call.machine
+    variables.mark_sizes(call.term(1))
+    for when, pointer in memory.live_targets(m, call.arguments[0]):
+        region = pointer.region
+        old = memory.extent_of(m, region)
+        if region.extent is not None and old is not None:
+            new = select(when, call.arguments[1], Int(old))
+            memory.set_attribute(m, region, "extent", new, Int(region.extent))
+
+
+def _caller_buffer(call: CallSite) -> Value:
+    for _, pointer in memory.live_targets(call.machine, call.arguments[0]):
+        region = pointer.region
+        if region.origin == "caller" and region.extent is not None and call.constant(2):
+            # Another arm of a dispatch on the element type gave it an extent of its own.
+            size = Int(pointer.offset + call.term(1))
+            memory.set_attribute(call.machine, region, "extent", size, Int(region.extent))
+        elif region.origin == "caller" and region.extent is None and region.elements is None:
+            region.space, region.span = "device", call.span
+            region.make_present()
+            variables.mark_sizes(call.term(1))
+            if call.name == "__ll_caller_elements":
+                region.elements = call.term(1)
+            elif call.constant(2):
+                region.extent = pointer.offset + call.term(1)
+            else:
+                region.at_least = pointer.offset + call.term(1)
+    return call.arguments[0]
+
+
+def _same_type(call: CallSite) -> Value:
+    flag = Variable("", "opaque", 0, 1)
+    flag.compiled = True
+    return Int(flag >= 1)
+
+
+MODELS: dict[str, Model] = {
+    **dict.fromkeys(("type_info::operator==", "type_info::operator!="), _same_type),
+    "__ll_input": _input,
+    "__ll_opaque": _opaque,
+    "__ll_assume": lambda call: call.machine.assume(truth(call.arguments[0])),
+    "__ll_unknown": _unknown,
+    "__ll_thread": _thread,
+    "__ll_read": lambda call: read_range(call, 0, call.term(1)),
+    "__ll_write": _write,
+    "__ll_within": _within,
+    "__ll_fill": _fill,
+    "__ll_resize": _resize,
+    "__ll_caller_buffer": _caller_buffer,
+    "__ll_caller_elements": _caller_buffer,
+}

@@ -1,0 +1,169 @@
+"""The C library's memory functions and sources of input."""
+
+from __future__ import annotations
+
+import re
+
+from launchlint.engine.memory import memory
+from launchlint.engine.memory.contents import ZEROS, Contents, filler, invented
+from launchlint.engine.model import CallSite, Model
+from launchlint.engine.values import (
+    Int,
+    Pointer,
+    Region,
+    Value,
+    integer,
+    joined,
+    marks_of,
+    new_input,
+    type_range,
+)
+from launchlint.ir.types import POINTER
+from launchlint.models.buffers import allocate, release
+from launchlint.solver.operators import minimum
+from launchlint.solver.terms import ZERO, Term, Variable
+
+_LEADING_NUMBER = re.compile(r"\s*([+-]?[1-9]\d*|0(?![\dxX]))")
+
+
+def _calloc(call: CallSite) -> Value:
+    marks = joined(marks_of(call.arguments[0]), marks_of(call.arguments[1]))
+    return allocate(call, "host", Int(call.term(0) * call.term(1), marks), ZEROS)
+
+
+def _realloc(call: CallSite) -> Value:
+    m, old = call.machine, call.region(0)
+    new = allocate(call, "host", call.arguments[1])
+    if not call.is_null(0):
+        extent = None if old is None else memory.extent_of(m, old)
+        kept = call.term(1) if extent is None else minimum(extent, call.term(1))
+        memory.copy_bytes(m, new, call.arguments[0], kept)
+        new.region.initialised = True
+        release(call, call.arguments[0])
+    return new
+
+
+def _posix_memalign(call: CallSite) -> None:
+    call.write(0, POINTER, allocate(call, "host", call.arguments[2]))
+
+
+def read_range(call: CallSite, position: int, size: Term) -> None:
+    node = call.node.arguments[position]
+    address = call.arguments[position]
+    memory.note_access(
+        call.machine, address, size, False, call.node.span, call.pointee(position), node
+    )
+
+
+def write_range(call: CallSite, position: int, size: Term) -> None:
+    node = call.node.arguments[position]
+    address = call.arguments[position]
+    memory.note_access(
+        call.machine, address, size, True, call.node.span, call.pointee(position), node
+    )
+
+
+def _memcpy(call: CallSite) -> Value:
+    read_range(call, 1, call.term(2))
+    write_range(call, 0, call.term(2))
+    memory.copy_bytes(call.machine, call.arguments[0], call.arguments[1], call.term(2))
+    return call.arguments[0]
+
+
+def _memset(call: CallSite) -> Value:
+    write_range(call, 0, call.term(2))
+    fill = ZEROS if call.term(1) is ZERO else filler("data")
+    memory.fill_bytes(call.machine, call.arguments[0], call.term(2), fill)
+    return call.arguments[0]
+
+
+def _memcmp(call: CallSite) -> Value:
+    read_range(call, 0, call.term(2))
+    read_range(call, 1, call.term(2))
+    return invented(call.node.type, "data")
+
+
+def _fwrite(call: CallSite) -> Value:
+    read_range(call, 0, call.term(1) * call.term(2))
+    return call.arguments[2]
+
+
+def _parse_integer(call: CallSite) -> Value:
+    """`atoi` and its kin: the number in a known text, and otherwise an input."""
+    m, text = call.machine, call.text(0)
+    if len(call.arguments) > 1:
+        call.write(1, POINTER, invented(POINTER, "opaque"))
+    base = call.constant(2) if len(call.arguments) > 2 else 10
+    if text is not None and base not in (0, 10):
+        try:
+            return integer(int(text.value, base)) if base else invented(call.node.type, "data")
+        except ValueError:
+            return invented(call.node.type, "data")
+    if text is not None and (match := _LEADING_NUMBER.match(text.value)):
+        return integer(int(match[1]))
+    region = call.region(0)
+    key = (call.name, call.arguments[0], memory.contents_of(m, region) if region else object())
+    if key not in m.queries or m.summarising:
+        m.queries[key] = Int(new_input("", "input", 0, type_range(call.node.type)[1]))
+    return m.queries[key]
+
+
+def _scan(first: int) -> Model:
+    def model(call: CallSite) -> Value:
+        for position in range(first, len(call.arguments)):
+            type, region = call.pointee(position), call.region(position)
+            if type.kind == "int" and type.size > 1:
+                value = new_input("", "input", 0, type_range(type)[1])
+                call.machine.provisional.add(value)
+                call.write(position, type, Int(value))
+            elif type.kind == "float":
+                call.write(position, type, invented(type, "data"))
+            elif region is not None:
+                memory.forget(call.machine, region)
+        return Int(Variable("", "data", -1, len(call.arguments) - first))
+
+    return model
+
+
+def _getenv(call: CallSite) -> Value:
+    region = Region("the environment", "host", "opaque")
+    region.initial = Contents(filler("data"))
+    return Pointer(region)
+
+
+def _nothing(call: CallSite) -> Value:
+    return invented(call.node.type, "data") if call.node.type.kind != "void" else integer(0)
+
+
+def _end(call: CallSite) -> None:
+    raise call.machine.stop()
+
+
+def _malloc(position: int) -> Model:
+    return lambda call: allocate(call, "host", call.arguments[position])
+
+
+_PARSERS = "atoi atol atoll strtol strtoll strtoul strtoull strtoimax strtoumax"
+_PRINTERS = "printf fprintf puts fputs putchar fputc perror fflush fclose vprintf vfprintf"
+MODELS: dict[str, Model] = {
+    **dict.fromkeys(("malloc", "valloc", "alloca", "_mm_malloc", "operator new"), _malloc(0)),
+    **dict.fromkeys(("aligned_alloc", "memalign"), _malloc(1)),
+    **dict.fromkeys(("free", "_mm_free", "operator delete"), lambda c: release(c, c.arguments[0])),
+    **dict.fromkeys(_PARSERS.split(), _parse_integer),
+    **dict.fromkeys(_PRINTERS.split(), _nothing),
+    **dict.fromkeys(("exit", "_Exit", "abort", "__assert_fail", "__trap", "trap"), _end),
+    **dict.fromkeys(("atexit", "at_quick_exit"), lambda call: None),
+    "calloc": _calloc,
+    "realloc": _realloc,
+    "posix_memalign": _posix_memalign,
+    "memcpy": _memcpy,
+    "memmove": _memcpy,
+    "memset": _memset,
+    "memcmp": _memcmp,
+    "fwrite": _fwrite,
+    "scanf": _scan(1),
+    "fscanf": _scan(2),
+    "sscanf": _scan(2),
+    "getenv": _getenv,
+    "rand": lambda call: Int(Variable("", "data", 0, 2**31 - 1)),
+}

@@ -1,0 +1,238 @@
+"""Strings and files, followed so that a kernel's source reaches the call that builds it."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from launchlint.engine import variables
+from launchlint.engine.memory import memory
+from launchlint.engine.memory.contents import Contents, filler
+from launchlint.engine.model import CallSite, Model, substring, text_at
+from launchlint.engine.values import (
+    Int,
+    Pointer,
+    Value,
+    handle,
+    integer,
+    moved,
+    new_input,
+    new_opaque,
+    number,
+)
+from launchlint.ir.source import Text
+from launchlint.ir.types import LONG, POINTER
+from launchlint.models.host.libc import write_range
+from launchlint.solver.terms import Variable, const
+
+_CONVERSION = re.compile(r"%([-+ #0]*\d*(?:\.\d+)?)(?:hh|h|ll|l|z|j|t|L)?([a-zA-Z%])")
+UNKNOWN_PART = "\x1a"  # stands in a text for a part that is not known
+
+
+class File(NamedTuple):
+    text: Text | None
+
+
+def new_text(call: CallSite, text: Text | None) -> Pointer:
+    m = call.machine
+    extent = const(len(text.value) + 1) if text is not None and is_whole(text) else None
+    region = memory.new_region(m, "", "host", "heap", call.span, extent)
+    region.hidden = region.initialised = True
+    m.state.store[region] = variables.text_contents(text)
+    return Pointer(region)
+
+
+def is_whole(text: Text | None) -> bool:
+    return text is not None and UNKNOWN_PART not in text.value
+
+
+def _or_gap(text: Text | None) -> Text:
+    return Text(UNKNOWN_PART) if text is None else text
+
+
+def _put_text(call: CallSite, address: Value, text: Text | None) -> None:
+    m = call.machine
+    for _, pointer in memory.live_targets(m, address):
+        region, start = pointer.region, pointer.offset.constant
+        before = memory.contents_of(m, region).text
+        if region.origin == "variable" and region.element is not None and region.element.size > 1:
+            room = const(len(text.value) + 1) if text is not None else const(1)
+            memory.fill_bytes(m, pointer, room, filler("data"))  # a char array inside a struct
+        elif region.origin not in memory.NO_MEMORY:
+            if start and text is not None and before is not None and start <= len(before.value):
+                text = substring(before, 0, start).then(text)
+            elif start != 0:
+                text = None
+            old = memory.contents_of(m, region)
+            kept = {at: cell for at, cell in old.cells.items() if cell.size > 1 and cell.type.size}
+            m.state.store[region] = Contents(filler("data"), kept, text=text)
+
+
+def _strcpy(call: CallSite) -> Value:
+    _put_text(call, call.arguments[0], call.text(1))
+    return call.arguments[0]
+
+
+def _strcat(call: CallSite) -> Value:
+    _put_text(call, call.arguments[0], _or_gap(call.text(0)).then(_or_gap(call.text(1))))
+    return call.arguments[0]
+
+
+def _length(call: CallSite) -> Value:
+    text = call.text(0)
+    if text is not None and is_whole(text):
+        return integer(len(text.value.partition("\0")[0]))
+    return Int(Variable("", "data", 0, 2**30))
+
+
+def _compare(call: CallSite) -> Value:
+    first, second = call.text(0), call.text(1)
+    limit = call.constant(2) if len(call.arguments) > 2 else 2**30
+    if first is None or second is None or not is_whole(first.then(second)) or limit is None:
+        # The user decides whether an argument is that word.
+        return Int(new_input("", "input", 0, 1))
+    mine, theirs = first.value[:limit], second.value[:limit]
+    if "case" in call.name:
+        mine, theirs = mine.lower(), theirs.lower()
+    return integer((mine > theirs) - (mine < theirs))
+
+
+def _format(position: int) -> Model:
+    def model(call: CallSite) -> Value:
+        pattern = call.text(position)
+        text = None if pattern is None else _formatted(call, pattern, position + 1)
+        _put_text(call, call.arguments[0], text)
+        return (
+            integer(len(text.value))
+            if text is not None and is_whole(text)
+            else Int(new_opaque(call.node.type))
+        )
+
+    return model
+
+
+def _formatted(call: CallSite, pattern: Text, position: int) -> Text:
+    text, done = Text(""), 0
+    for match in _CONVERSION.finditer(pattern.value):
+        text, done = text.then(substring(pattern, done, match.start())), match.end()
+        flags, kind = match.groups()
+        part = Text("%") if kind == "%" else None
+        if kind != "%" and position < len(call.arguments):
+            if kind == "s":
+                part = call.text(position)
+            elif kind in "diuxX" and (value := call.constant(position)) is not None:
+                part = Text(f"%{flags}{kind}" % value)
+            position += 1
+        text = text.then(_or_gap(part))
+    return text.then(substring(pattern, done, len(pattern.value)))
+
+
+def file_text(call: CallSite, position: int) -> Text | None:
+    path = call.text(position)
+    if path is None:
+        return None
+    # An unknown folder before a known name, as in `dir + "/kernel.cl"`, still finds the file.
+    name = path.value.rpartition(UNKNOWN_PART)[2]
+    name = name if is_whole(path) else name.lstrip("/")
+    return call.machine.program.read_text(name, call.machine.entry.unit) if name else None
+
+
+def _open(call: CallSite) -> Value:
+    mode = call.text(1)
+    reading = mode is not None and mode.value.startswith("r")
+    return handle("file", File(file_text(call, 0) if reading else None))
+
+
+def _opened(call: CallSite, position: int) -> tuple[Text, int] | None:
+    """A known file's text, and the position in it."""
+    region = call.region(position)
+    if region is None or not isinstance(region.payload, File) or region.payload.text is None:
+        return None
+    place = number(memory.attribute(call.machine, region, "position") or integer(0)).constant
+    return None if place is None else (region.payload.text, place)
+
+
+def _move_to(call: CallSite, position: int, place: int | None) -> None:
+    region = call.region(position)
+    if region is not None and isinstance(region.payload, File) and region.payload.text is not None:
+        value = Int(new_opaque(LONG)) if place is None else integer(place)
+        memory.set_attribute(call.machine, region, "position", value, integer(0))
+
+
+def _seek(call: CallSite) -> None:
+    opened, distance, origin = _opened(call, 0), call.constant(1), call.constant(2)
+    if opened is None or distance is None or origin not in (0, 1, 2):
+        _move_to(call, 0, None)
+    else:
+        _move_to(call, 0, distance + (0, opened[1], len(opened[0].value))[origin])
+
+
+def _tell(call: CallSite) -> Value:
+    opened = _opened(call, 0)
+    return Int(new_input("", "input", 0, 2**40)) if opened is None else integer(opened[1])
+
+
+def _read(call: CallSite) -> Value:
+    m, size = call.machine, call.term(1) * call.term(2)
+    opened, item = _opened(call, 3), call.constant(1)
+    write_range(call, 0, size)
+    if opened is None or size.parts or not item or call.pointee(0).size > 1:
+        memory.fill_bytes(m, call.arguments[0], size, filler("input"))
+        _move_to(call, 3, None)
+        return call.arguments[2]
+    text, start = opened
+    end = min(start + size.value, len(text.value))
+    _put_text(call, call.arguments[0], substring(text, start, end))
+    _move_to(call, 3, end)
+    return integer((end - start) // item)
+
+
+def _concat(call: CallSite) -> Value:
+    return new_text(call, _or_gap(call.text(0)).then(_or_gap(call.text(1))))
+
+
+def _substring(call: CallSite) -> Value:
+    text, start, length = call.text(0), call.constant(1), call.constant(2)
+    if text is not None and start == 0 and (length is None or not is_whole(text)):
+        return new_text(call, text.then(Text(UNKNOWN_PART)) if is_whole(text) else text)
+    if text is None or start is None or length is None or not is_whole(text):
+        return new_text(call, None)
+    return new_text(call, substring(text, start, min(start + length, len(text.value))))
+
+
+def _decimal(call: CallSite) -> Value:
+    value = call.constant(0)
+    return new_text(call, None if value is None else Text(str(value)))
+
+
+def _character(call: CallSite) -> Value:
+    value = call.constant(0)
+    return new_text(call, None if value is None else Text(chr(value % 256)))
+
+
+def texts_in_array(call: CallSite, position: int, count: int) -> list[Text | None]:
+    """The strings that an array of `char *` points to."""
+    addresses = (moved(call.arguments[position], const(8 * n)) for n in range(count))
+    return [text_at(call.machine, memory.peek(call.machine, a, POINTER)) for a in addresses]
+
+
+MODELS: dict[str, Model] = {
+    **dict.fromkeys(("strcmp", "strncmp", "strcasecmp", "strncasecmp"), _compare),
+    **dict.fromkeys(("strcpy", "strncpy"), _strcpy),
+    **dict.fromkeys(("strcat", "strncat"), _strcat),
+    **dict.fromkeys(("fseek", "fseeko"), _seek),
+    **dict.fromkeys(("ftell", "ftello"), _tell),
+    "strlen": _length,
+    "strdup": lambda call: new_text(call, call.text(0)),
+    "sprintf": _format(1),
+    "snprintf": _format(2),
+    "fopen": _open,
+    "rewind": lambda call: _move_to(call, 0, 0),
+    "fread": _read,
+    "__ll_concat": _concat,
+    "__ll_substring": _substring,
+    "__ll_decimal": _decimal,
+    "__ll_character": _character,
+    "__ll_file_text": lambda call: new_text(call, file_text(call, 0)),
+    "__ll_unknown_text": lambda call: new_text(call, None),
+}

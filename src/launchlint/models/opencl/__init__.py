@@ -1,0 +1,1 @@
+"""OpenCL's host API and builtins."""

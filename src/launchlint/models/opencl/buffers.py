@@ -1,0 +1,196 @@
+"""OpenCL's memory objects. A `cl_mem` is a pointer to the start of a device region."""
+
+from __future__ import annotations
+
+from launchlint.engine.machine import Machine
+from launchlint.engine.memory import memory
+from launchlint.engine.memory.contents import Contents, filler
+from launchlint.engine.model import CallSite, Model
+from launchlint.engine.values import (
+    Int,
+    Pointer,
+    Region,
+    Value,
+    integer,
+    moved,
+    number,
+    one_of,
+    opaque_pointer,
+    select,
+)
+from launchlint.facts.trace import Launch, Pending
+from launchlint.ir.types import SIZE
+from launchlint.models.buffers import Shape, Side, allocate, release, side, transfer
+from launchlint.models.opencl import layouts as opencl_layouts
+from launchlint.models.opencl.queues import succeed
+from launchlint.solver.terms import FALSE, TRUE, ZERO
+
+# cl_mem_flags
+USE_HOST_PTR = 8
+COPY_HOST_PTR = 32
+SVM_FINE_GRAIN_BUFFER = 0x400
+
+
+class MemoryObject:
+    def __init__(self, family: list[Region] | None = None):
+        self.family = family or []  # a buffer and its sub-buffers, which share their bytes
+        self.host: Value | None = None  # the memory behind CL_MEM_USE_HOST_PTR
+        self.first_contents: list[tuple[Region, Contents]] = []  # of that memory
+        self.coarse = False  # shared virtual memory that the host has to map
+
+
+def object_of(region: Region | None) -> MemoryObject | None:
+    payload = None if region is None else region.payload
+    return payload if isinstance(payload, MemoryObject) else None
+
+
+def as_buffer(m: Machine, value: Value) -> Value:
+    """An object that was not made as a buffer is memory of unknown size."""
+    options = memory.live_targets(m, value)
+    if all(pointer.region.origin != "handle" for _, pointer in options):
+        return value
+    return one_of(
+        (when, opaque_pointer() if p.region.origin == "handle" else p) for when, p in options
+    )
+
+
+def forget_relatives(m: Machine, region: Region) -> None:
+    """A write to a buffer also changes those that share its bytes."""
+    made = object_of(region)
+    for relative in made.family if made is not None else ():
+        if relative is not region:
+            memory.forget(m, relative)
+
+
+def _new_buffer(call: CallSite, size: Value, family: list[Region] | None = None) -> Pointer:
+    buffer = allocate(call, "device", size)
+    made = buffer.region.payload = MemoryObject(family)
+    made.family.append(buffer.region)
+    succeed(call)
+    return buffer
+
+
+def _create(first: int) -> Model:
+    def model(call: CallSite) -> Value:
+        m, flags, host = call.machine, call.constant(first), side(call, first + 2)
+        size = call.arguments[first + 1]
+        buffer = _new_buffer(call, size)
+        made = object_of(buffer.region)
+        assert made is not None
+        if flags is None and not call.is_null(first + 2):
+            for region in (buffer.region, *memory.reachable(m, [host.address])):
+                memory.forget(m, region)
+        elif flags is not None and flags & (USE_HOST_PTR | COPY_HOST_PTR):
+            transfer(call, Side(buffer), host, Shape(size), api="opencl")
+            opencl_layouts.note_upload(call, buffer, host)
+            if flags & USE_HOST_PTR:
+                made.host = host.address
+                regions = (p.region for _, p in memory.live_targets(m, host.address))
+                made.first_contents = [(r, memory.contents_of(m, r)) for r in regions]
+        return buffer
+
+    return model
+
+
+def _create_sub_buffer(call: CallSite) -> Value:
+    m, parent = call.machine, as_buffer(call.machine, call.arguments[0])
+    origin, size = number(call.read(3, SIZE)), call.read(3, SIZE, 8)
+    # It has to lie inside its parent, just as a read of those bytes would.
+    transfer(
+        call, None, Side(moved(parent, origin), None, call.written(0)), Shape(size), api="opencl"
+    )
+    whole = object_of(call.region(0))
+    part = _new_buffer(call, size, whole.family if whole is not None else None)
+    part.region.initialised = True
+    m.state.store[part.region] = Contents(filler("data"))
+    made = object_of(part.region)
+    if made is not None and whole is not None and whole.host is not None:
+        made.host = moved(whole.host, origin)
+    if whole is None:
+        for _, pointer in memory.live_targets(m, parent):
+            memory.forget(m, pointer.region)
+    return part
+
+
+def _count_reference(change: int) -> Model:
+    def model(call: CallSite) -> None:
+        m = call.machine
+        for when, pointer in memory.live_targets(m, call.arguments[0]):
+            if object_of(pointer.region) is None:
+                continue  # others may hold references that were not seen
+            old = memory.attribute(m, pointer.region, "references") or integer(1)
+            new = select(when, Int(number(old) + change), old)
+            memory.set_attribute(m, pointer.region, "references", new, integer(1))
+            gone = (number(new) <= 0) & when
+            if gone is not FALSE:
+                alive = select(gone, integer(0), Int(memory.alive(m, pointer.region)))
+                memory.set_attribute(m, pointer.region, "alive", Int(number(alive)), integer(1))
+                pointer.region.freed_at = call.span
+
+    return model
+
+
+def _svm_allocate(call: CallSite) -> Value:
+    address, flags = allocate(call, "managed", call.arguments[2]), call.constant(1)
+    made = address.region.payload = MemoryObject()
+    made.coarse = flags is not None and not flags & SVM_FINE_GRAIN_BUFFER
+    return address
+
+
+def before_launch(m: Machine, arguments: list[Value]) -> None:
+    """A device may or may not see what the host has since written behind a buffer."""
+    for region in memory.reachable(m, arguments):
+        made = object_of(region)
+        for behind, first in made.first_contents if made is not None else ():
+            if memory.contents_of(m, behind) is not first:
+                memory.forget(m, region)
+
+
+def after_launch(m: Machine, launch: Launch, arguments: list[Value], queue: Region | None) -> None:
+    """Marks the host memory that the kernel's writes have made stale."""
+    written = {access.buffer for access in launch.accesses if access.write and access.when is TRUE}
+    changed = {access.buffer for access in launch.accesses if access.write}
+    followed = launch.analysed and not launch.doubts
+    for region in memory.reachable(m, arguments):
+        made = object_of(region)
+        if region in changed or not followed:
+            forget_relatives(m, region)
+            behind = made.host if made is not None else None
+            for _, pointer in memory.live_targets(m, behind) if behind is not None else ():
+                memory.forget(m, pointer.region)
+        work = _staleness(m, launch, region, queue) if region in written else None
+        if work is not None and not launch.guessed:
+            m.state.pending = (*(old for old in m.state.pending if old[:4] != work[:4]), work)
+
+
+def _staleness(m: Machine, launch: Launch, region: Region, queue: Region | None) -> Pending | None:
+    made, extent = object_of(region), memory.extent_of(m, region)
+    if made is None or extent is None:
+        return None
+    cause, remedy = f"the enqueue of `{launch.kernel}`", "call clFinish first"
+    work = Pending(region, ZERO, extent, launch.span, cause, remedy, queue, launch=launch.order)
+    if made.coarse:
+        return work._replace(needs_map=True, remedy="call a blocking clEnqueueSVMMap first")
+    if region.space == "managed":
+        return work
+    if not isinstance(made.host, Pointer):
+        return None
+    remedy = "a device may keep its own copy of a CL_MEM_USE_HOST_PTR buffer: map or read it first"
+    return work._replace(
+        buffer=made.host.region,
+        offset=made.host.offset,
+        remedy=remedy,
+        needs_map=True,
+        written_as=region,
+    )
+
+
+MODELS: dict[str, Model] = {
+    "clCreateBuffer": _create(1),
+    "clCreateBufferWithProperties": _create(2),
+    "clCreateSubBuffer": _create_sub_buffer,
+    "clRetainMemObject": _count_reference(1),
+    "clReleaseMemObject": _count_reference(-1),
+    "clSVMAlloc": _svm_allocate,
+    "clSVMFree": lambda call: release(call, call.arguments[1]),
+}

@@ -1,0 +1,244 @@
+"""OpenCL C's builtins: work-item functions, vector loads and stores, atomics and copies."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+from launchlint.engine import arithmetic
+from launchlint.engine.machine import Thread
+from launchlint.engine.memory import memory
+from launchlint.engine.memory.contents import filler, invented
+from launchlint.engine.model import CallSite, Model, Unmodelled
+from launchlint.engine.values import Int, Value, marks_of, moved, select, truth, type_range
+from launchlint.facts.findings import Reason
+from launchlint.facts.trace import Triple
+from launchlint.ir import nodes as ir
+from launchlint.ir.types import OPAQUE, Type
+from launchlint.models.cuda.device import atomic
+from launchlint.solver.operators import ceil_div, div, ite, maximum, minimum
+from launchlint.solver.terms import ONE, ZERO, Term, Variable, const
+
+LARGEST_SUB_GROUP = 128
+
+
+class WorkItems(NamedTuple):
+    """What the work-item functions are computed from."""
+
+    work_dim: Term
+    global_size: Triple
+    local_size: Triple
+    offset: Triple
+    uniform: bool
+    ungrouped: bool = False  # the engine runs groups of one, and `local_size` is the runtime's
+
+
+class Axis(NamedTuple):
+    """Each field is what `get_<field>` gives. The defaults are for an axis that is not used."""
+
+    global_id: Term = ZERO
+    local_id: Term = ZERO
+    group_id: Term = ZERO
+    global_offset: Term = ZERO
+    global_size: Term = ONE
+    local_size: Term = ONE
+    enqueued_local_size: Term = ONE
+    num_groups: Term = ONE
+
+
+def _thread(call: CallSite) -> Thread:
+    if call.machine.thread is None:
+        raise Unmodelled
+    return call.machine.thread
+
+
+def _items(thread: Thread) -> WorkItems:
+    if isinstance(thread.request.details, WorkItems):
+        return thread.request.details
+    sizes, counts = thread.coordinates[2:]
+    x, y, z = (count * size for count, size in zip(counts, sizes, strict=True))
+    return WorkItems(const(3), (x, y, z), sizes, (ZERO, ZERO, ZERO), True)
+
+
+def _axis(call: CallSite, axis: int) -> Axis:
+    thread = _thread(call)
+    items = _items(thread)
+    local, group, size, count = (triple[axis] for triple in thread.coordinates)
+    total, offset = items.global_size[axis], items.offset[axis]
+    if total is ONE:
+        local = group = ZERO
+    position = group * size + local
+    if items.ungrouped:
+        size = items.local_size[axis]
+        local, group = (ZERO, position) if size is ONE else _split(call, position, size, total)
+        count = div(total, size) if items.uniform else ceil_div(total, size)
+    own_size = size if items.uniform else minimum(size, total - group * size)
+    return Axis(position + offset, local, group, offset, total, own_size, size, count)
+
+
+def _split(call: CallSite, position: Term, size: Term, total: Term) -> tuple[Term, Term]:
+    """The local and group ids. As variables they add up again, which `%` and `/` hide."""
+    m, key = call.machine, (f"ids of {position.id}", _thread(call).born)
+    if key not in m.syntax:
+        local = Variable("the local id", "opaque", 0, size.high - 1)
+        group = Variable("the group id", "opaque", 0, total.high - 1)
+        local.axiom = group.axiom = (group * size + local).equals(position) & (local < size)
+        local.depends = group.depends = position.variables
+        local.fixed = group.fixed = True
+        m.syntax[key] = local, group
+    ids: tuple[Term, Term] = m.syntax[key]
+    return ids
+
+
+def _per_axis(field: str) -> Model:
+    def model(call: CallSite) -> Value:
+        wanted, known = call.term(0), call.constant(0)
+        result: Term = getattr(Axis(), field)
+        for axis in range(3):
+            if known in (None, axis):
+                term = getattr(_axis(call, axis), field)
+                result = term if known == axis else ite(wanted.equals(axis), term, result)
+        return Int(result)
+
+    return model
+
+
+def _linear(position: Callable[[Axis], Term], size: Callable[[Axis], Term]) -> Model:
+    def model(call: CallSite) -> Value:
+        x, y, z = (_axis(call, axis) for axis in range(3))
+        return Int((position(z) * size(y) + position(y)) * size(x) + position(x))
+
+    return model
+
+
+def _sub_group(call: CallSite) -> Value:
+    """The device chooses how a work-group is split, so only the relations are known."""
+    m, thread = call.machine, _thread(call)
+    key = ("sub-groups", thread.born)
+    if key not in m.syntax:
+        x, y, z = (_axis(call, axis) for axis in range(3))
+        items = x.enqueued_local_size * y.enqueued_local_size * z.enqueued_local_size
+        width = Variable("the sub-group size", "opaque", 1, LARGEST_SUB_GROUP)
+        size, lane = (Variable("", "opaque", low, LARGEST_SUB_GROUP - 1 + low) for low in (1, 0))
+        count, index = (Variable("", "opaque", low, max(items.high, 1)) for low in (1, 0))
+        size.axiom, lane.axiom = (size <= width) & (size <= maximum(items, 1)), lane < size
+        count.axiom, index.axiom = count <= maximum(ceil_div(items, width), 1), index < count
+        for variable in (width, size, lane, count, index):
+            variable.fixed = True
+        for variable in (size, lane, index):
+            variable.depends = x.global_id.variables | y.global_id.variables | z.global_id.variables
+        m.syntax[key] = dict(
+            zip(_SUB_GROUPS, (width, size, lane, count, count, index), strict=True)
+        )
+    return Int(m.syntax[key][call.name])
+
+
+def _pointee(call: CallSite, position: int) -> Type:
+    return call.node.types[position].element or OPAQUE
+
+
+def _touch(call: CallSite, position: int, address: Value, size: Term, write: bool) -> None:
+    m, node = call.machine, call.node.arguments[position]
+    memory.note_access(m, address, size, write, call.node.span, _pointee(call, position), node)
+    if write:
+        memory.fill_bytes(m, address, size, filler("data"))
+
+
+def _vector_access(write: bool, count: int, aligned: bool) -> Model:
+    def model(call: CallSite) -> Value | None:
+        index, pointer = (1, 2) if write else (0, 1)
+        element = _pointee(call, pointer).size
+        stride = (4 if aligned and count == 3 else count) * element
+        distance = arithmetic.byte_distance(call.arguments[index]) * stride
+        address = moved(call.arguments[pointer], distance, marks_of(call.arguments[index]))
+        _touch(call, pointer, address, const(count * element), write)
+        return None if write else invented(call.node.type, "data")
+
+    return model
+
+
+def _atomic(call: CallSite) -> Value:
+    if call.node.types[0].kind != "pointer":
+        raise Unmodelled
+    if call.name.startswith("atomic_load"):
+        _touch(call, 0, call.arguments[0], const(_pointee(call, 0).size), False)
+        return invented(call.node.type, "data")
+    if "compare_exchange" in call.name:
+        _touch(call, 1, call.arguments[1], const(_pointee(call, 1).size), True)
+    return atomic(call)
+
+
+def _group_copy(call: CallSite) -> Value:
+    element, count = _pointee(call, 0).size, call.term(2)
+    for position in (1, 0):
+        size = count * element
+        if "strided" in call.name and call.node.types[position].space != "shared":
+            size = ite(count >= 1, ((count - 1) * call.term(3) + 1) * element, ZERO)
+        _touch(call, position, call.arguments[position], size, position == 0)
+    return invented(call.node.type, "opaque")
+
+
+def _second_result(call: CallSite) -> Value:
+    """`sincos` and its kin store through their last argument."""
+    last = len(call.arguments) - 1
+    _touch(call, last, call.arguments[last], const(_pointee(call, last).size), True)
+    return invented(call.node.type, "data")
+
+
+def _convert(call: CallSite) -> Value:
+    value, type = call.arguments[0], call.node.type
+    exact = isinstance(value, Int) or ("_rt" not in call.name and "_sat" not in call.name)
+    if type.kind not in ("int", "float") or not exact:
+        raise Unmodelled
+    if "_sat" in call.name:
+        low, high = type_range(type)
+        return Int(minimum(maximum(call.term(0), low), high))
+    return arithmetic.converted(
+        call.machine, value, type, ir.Cast(ir.Opaque(type), type, None, True)
+    )
+
+
+def _select(call: CallSite) -> Value:
+    if call.node.type.kind != "int":
+        raise Unmodelled
+    return select(truth(call.arguments[2]), call.arguments[1], call.arguments[0])
+
+
+def _image(call: CallSite) -> Value | None:
+    call.machine.doubt(Reason("image", "accesses to images are not checked", "", call.span))
+    return None if call.node.type.kind == "void" else invented(call.node.type, "data")
+
+
+_SUB_GROUPS = (
+    *("get_max_sub_group_size", "get_sub_group_size", "get_sub_group_local_id"),
+    *("get_num_sub_groups", "get_enqueued_num_sub_groups", "get_sub_group_id"),
+)
+_VECTOR_ACCESS = re.compile(r"v(load|store)(a?)(?:_half)?(\d*)(?:_rt[ezpn])?")
+_FAMILIES: tuple[tuple[str, Model], ...] = (
+    (r"atom(ic)?_", _atomic),
+    (r"convert_", _convert),
+    (r"(read|write)_image", _image),
+)
+_MODELS: dict[str, Model] = {
+    **{f"get_{field}": _per_axis(field) for field in Axis._fields},
+    **dict.fromkeys(_SUB_GROUPS, _sub_group),
+    **dict.fromkeys(("async_work_group_copy", "async_work_group_strided_copy"), _group_copy),
+    **dict.fromkeys(("wait_group_events", "prefetch"), lambda call: None),
+    **dict.fromkeys(("fract", "frexp", "lgamma_r", "modf", "remquo", "sincos"), _second_result),
+    "get_work_dim": lambda call: Int(_items(_thread(call)).work_dim),
+    "get_global_linear_id": _linear(
+        lambda a: a.global_id - a.global_offset, lambda a: a.global_size
+    ),
+    "get_local_linear_id": _linear(lambda a: a.local_id, lambda a: a.local_size),
+    "select": _select,
+}
+
+
+@cache
+def model_of(name: str) -> Model | None:
+    if match := _VECTOR_ACCESS.fullmatch(name):
+        return _vector_access(match[1] == "store", int(match[3] or 1), bool(match[2]))
+    family = (model for pattern, model in _FAMILIES if re.match(pattern, name))
+    return _MODELS.get(name) or next(family, None)

@@ -1,0 +1,108 @@
+"""OpenCL's contexts, queues and events, as far as they decide when the host may read a result."""
+
+from __future__ import annotations
+
+from launchlint.engine.memory import memory
+from launchlint.engine.model import CallSite, Model
+from launchlint.engine.values import Region, Value, handle, integer, moved
+from launchlint.ir.types import INT, POINTER
+from launchlint.models.buffers import wait
+from launchlint.solver.terms import ZERO, const
+
+MAX_EVENTS = 32
+
+
+def succeed(call: CallSite) -> None:
+    """Sets `errcode_ret`, the last argument of a call that gives an object."""
+    last = len(call.arguments) - 1
+    if last >= 0 and call.node.types[last].element == INT:
+        call.write(last, INT, integer(0))
+
+
+def _known(region: Region | None) -> Region | None:
+    return region if region is not None and region.origin == "handle" else None
+
+
+def queue_of(call: CallSite) -> Region | None:
+    """None for a queue that is not known, and so may be any."""
+    return _known(call.region(0))
+
+
+def _events(call: CallSite, position: int) -> list[Region | None]:
+    """The list that is given as a count and an array; None for an event that is not known."""
+    m, count = call.machine, call.constant(position)
+    if count is None or count > MAX_EVENTS:
+        return [None]
+    addresses = (moved(call.arguments[position + 1], const(8 * n)) for n in range(count))
+    events = (memory.peek(m, address, POINTER) for address in addresses)
+    return [_known(p.region) for event in events for _, p in memory.live_targets(m, event)]
+
+
+def _order_after(call: CallSite, position: int) -> None:
+    """Work that a command waits for may be covered by a wait on either queue."""
+    state = call.machine.state
+    events = _events(call, position) if state.pending else []
+    state.pending = tuple(
+        work._replace(queue=None)
+        if not work.needs_map and any(event is None or event in work.events for event in events)
+        else work
+        for work in state.pending
+    )
+
+
+def _signal(call: CallSite, position: int) -> None:
+    """Gives out an event. Every queue counts as in order, so it covers the earlier work too."""
+    if call.is_null(position):
+        return
+    state, event, queue = call.machine.state, handle("event"), queue_of(call)
+    state.pending = tuple(
+        work._replace(events=(*work.events, event.region))
+        if not work.needs_map and (queue is None or work.queue is queue)
+        else work
+        for work in state.pending
+    )
+    call.write(position, POINTER, event)
+
+
+def finish_command(call: CallSite, events: int, blocking: int | None = None) -> None:
+    """What every command ends with. `events` is the position of its wait list's length."""
+    _order_after(call, events)
+    _signal(call, events + 2)
+    if blocking is not None and call.term(blocking) is not ZERO:
+        wait(call, queue_of(call))
+
+
+def _wait_for_events(call: CallSite) -> None:
+    for event in _events(call, 0):
+        wait(call, event=event)
+
+
+def create_object(call: CallSite) -> Value:
+    succeed(call)
+    return handle(call.name)
+
+
+def _no_effect(call: CallSite) -> None:
+    return None
+
+
+_CREATORS = (
+    "Context ContextFromType CommandQueue CommandQueueWithProperties UserEvent Sampler "
+    "SamplerWithProperties"
+)
+_COUNTED = "Device Context Program Kernel Event Sampler"
+MODELS: dict[str, Model] = {
+    **{f"clCreate{name}": create_object for name in _CREATORS.split()},
+    **{
+        f"cl{verb}{name}": _no_effect for verb in ("Retain", "Release") for name in _COUNTED.split()
+    },
+    **dict.fromkeys(("clFlush", "clEnqueueBarrier", "clRetainCommandQueue"), _no_effect),
+    "clReleaseCommandQueue": _no_effect,  # it flushes, which is no wait
+    "clFinish": lambda call: wait(call, queue_of(call)),
+    "clWaitForEvents": _wait_for_events,
+    "clEnqueueMarker": lambda call: _signal(call, 1),
+    "clEnqueueWaitForEvents": lambda call: _order_after(call, 1),
+    "clEnqueueMarkerWithWaitList": lambda call: finish_command(call, 1),
+    "clEnqueueBarrierWithWaitList": lambda call: finish_command(call, 1),
+    "clEnqueueMigrateMemObjects": lambda call: finish_command(call, 4),
+}

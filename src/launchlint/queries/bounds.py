@@ -1,0 +1,154 @@
+"""The one place where an access is checked against its buffer."""
+
+from __future__ import annotations
+
+from launchlint.facts.findings import Reason
+from launchlint.facts.trace import Access, Launch
+from launchlint.queries.examples import Example, Finder, Outcome, Question, selectors
+from launchlint.solver.rewriting import Substitution
+from launchlint.solver.solving import flatten
+from launchlint.solver.terms import (
+    Term,
+    Variable,
+    all_of,
+    conjuncts,
+    in_order,
+    subterms,
+    variables_of,
+)
+
+AGREED_SIZE = 8  # above the small constants that kernels take for granted, such as 3 coordinates
+LARGE_SIZE = 2**16
+
+
+def thread_question(launch: Launch, access: Access, fault: Term) -> Question:
+    return Question(
+        fault, launch.guard, (*launch.running, *access.guard), (*launch.wraps, *access.wraps)
+    )
+
+
+def thread_order(launch: Launch) -> tuple[Term, ...]:
+    """Makes an example name the first thread."""
+    return tuple(
+        index[axis] for axis in range(3) for index in (launch.block_index, launch.thread_index)
+    )
+
+
+def outside(access: Access, extent: Term) -> Term:
+    end = access.offset + access.size
+    return ((end > extent) | (access.offset < 0)) & (access.size >= 1)
+
+
+def check_bounds(finder: Finder, launch: Launch, access: Access, quick: bool = False) -> Outcome:
+    """None if the access is proved to stay inside, an example if it leaves, or why neither."""
+    conditions = (*launch.guard, *launch.running, *access.guard)
+    extent = access.extent if access.extent is not None else access.at_least
+    if quick and access.extent is not None:
+        return Reason("budget", "too many other accesses of this launch were undecided")
+    if extent is not None:
+        ends = (access.offset + access.size > extent, access.offset < 0)
+        if all(finder.impossible((*conditions, access.size >= 1), end) for end in ends):
+            return None
+    if access.extent is None:
+        return None if _unreachable(finder, launch, access) else _no_extent(access)
+    end = access.offset + access.size
+    first_outside = (end > access.extent) & (access.offset < access.extent + access.size)
+    fault = outside(access, access.extent)
+    # The witness gives the extent, even where the fault does not depend on it.
+    shown = () if access.extent.variables <= fault.variables else (access.extent,)
+    question = thread_question(launch, access, fault)._replace(
+        prefer=(first_outside, end > access.extent, access.offset >= -access.size),
+        least=(access.offset, *thread_order(launch), *shown),
+        loaded=_masked_data(access),
+    )
+    outcome = finder.examine(question)
+    return (
+        weigh_callers(finder, outcome, access.extent, launch, access.buffer.origin == "heap")
+        if isinstance(outcome, Example)
+        else outcome
+    )
+
+
+def _unreachable(finder: Finder, launch: Launch, access: Access) -> bool:
+    return finder.solver.bounds((*launch.guard, *launch.running, *access.guard)).contradictory
+
+
+def _no_extent(access: Access) -> Reason:
+    name = access.buffer.name or access.pointer or "a buffer"
+    remedy = f"state it with `// launchlint: extent({name}) = ...`"
+    if access.buffer.origin == "caller":
+        return Reason(
+            "unseen-allocation", f"`{name}` comes from a caller that is not visible", remedy
+        )
+    if access.buffer.origin == "summary":
+        return Reason(
+            "allocated-in-loop", f"`{name}` is one of many buffers made in a loop", remedy
+        )
+    remedy += ", or give its allocator a model in the config"
+    return Reason("opaque-pointer", f"the allocation of `{name}` could not be followed", remedy)
+
+
+def _masked_data(access: Access) -> frozenset[Variable]:
+    """Loaded data that a constant mask or modulus is meant to keep inside a constant extent."""
+
+    def masks(term: Term) -> bool:
+        return term.op == "mod" and not term.args[1].parts and term.args[0].mentions("data")
+
+    if access.extent is None or access.extent.parts:
+        return frozenset()
+    bare = subterms([access.offset], lambda term: not masks(term))
+    if any(isinstance(term, Variable) and term.kind in ("data", "opaque", "lost") for term in bare):
+        return frozenset()
+    data = frozenset(v for v in access.offset.variables if v.kind == "data" and not v.depends)
+    return data if data.isdisjoint(variables_of(access.guard)) else frozenset()
+
+
+def _scaled(size: Term) -> Term:
+    """What a size is a multiple or a fraction of."""
+    size = size.core[0] if size.parts else size
+    return size.args[0] if size.op == "div" else size
+
+
+def weigh_callers(
+    finder: Finder, example: Example, extent: Term, launch: Launch | None, made_here: bool = False
+) -> Example:
+    """A fault that needs two values from an unseen caller to disagree is only a note."""
+    choosing = selectors(example.context)
+    define = Substitution(finder.solver.reduced(flatten(example.question.host)).definitions)
+    choosing |= selectors([extent])
+    extent = define(Substitution({v: example(v) for v in choosing})(extent))
+    free = in_order(variables_of(map(define, example.inputs)))
+    supplied = [v for v in free if v.kind == "caller" and v not in choosing]
+    if any(v.kind == "caller" and not v.name for v in extent.variables):
+        return example.capped("note")  # the launcher never looks at that part of the buffer's size
+    if launch is not None and any(_scaled(size) in supplied for size in launch.block):
+        return example.capped("note")
+    if example.severity == "error" or not supplied:
+        return example
+    agreeing = all_of([supplied[0] >= AGREED_SIZE, *(v.equals(supplied[0]) for v in supplied[1:])])
+    if len(supplied) == 1 and supplied[0] not in extent.variables:
+        return example
+    question = example.question
+    large = (*question.host, supplied[0] >= LARGE_SIZE)
+    if (
+        len(supplied) == 1
+        and finder.solver.satisfiable(large)
+        and finder.examine(question._replace(host=large)) is None
+    ):
+        return example.capped("note")  # the caller only has to give a buffer that is large enough
+    agreed = finder.examine(question._replace(host=(*question.host, *conjuncts(agreeing))))
+    # A value that sizes nothing may be a position, which agrees with a size by being below it.
+    sizing = extent.variables | variables_of(map(define, launch.grid) if launch else ())
+    modest = [v <= 1 for v in supplied if v not in sizing]
+    if isinstance(agreed, Example) and modest:
+        sizes = [v for v in supplied if v in sizing]
+        modest += [v.equals(agreed(v)) for v in sizes]
+        lowered = finder.examine(question._replace(host=(*question.host, *modest)))
+        agreed = agreed if isinstance(lowered, Example) else None
+    if isinstance(agreed, Example):
+        return agreed.capped("warning")
+    # These cannot be said to disagree: the values that sized the buffer, or one tensor's own sizes.
+    families = {variable.family for variable in supplied}
+    one_tensor = made_here and len(families) == 1 and None not in families
+    related = len(supplied) > 1 and (one_tensor or extent.variables >= set(supplied))
+    return example if related else example.capped("note")

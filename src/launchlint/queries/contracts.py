@@ -1,0 +1,188 @@
+"""Checks a launcher against itself, for buffers whose allocation is not visible."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from launchlint.facts.trace import Access, Launch
+from launchlint.queries.bounds import thread_order, thread_question
+from launchlint.queries.examples import Example, Finder
+from launchlint.solver.operators import ceil_div, exact_quotient, split_multiple
+from launchlint.solver.printing import show
+from launchlint.solver.prover import slope, upper_bound
+from launchlint.solver.rewriting import Evaluation
+from launchlint.solver.solving import flatten, relevant
+from launchlint.solver.terms import (
+    INPUT_KINDS,
+    OPAQUE_KINDS,
+    ZERO,
+    Term,
+    polynomial,
+    subterms,
+    variables_of,
+)
+
+CHECKED_BLOCKS = 8
+
+
+class Breach(NamedTuple):
+    """A thread whose work item lies beyond the work that the launcher was asked for."""
+
+    example: Example
+    item: Term
+    work: Term
+    implied_extent: int  # bytes: what the items within the work reach
+
+
+def _rounded_sizes(finder: Finder, launch: Launch, axis: int) -> Iterator[tuple[Term, Term]]:
+    """Each `n` and `c` for which the grid is `ceil(n / c)`."""
+    count = launch.grid[axis]
+    if not all(variable.kind in INPUT_KINDS for variable in count.variables):
+        return
+    seen = set()
+    for term in subterms([count]):
+        if term.op not in ("div", "mod"):
+            continue
+        dividend, size = term.args
+        for work in (dividend - size + 1, dividend, dividend + 1):
+            # `n / c` is also `ceil((n - c + 1) / c)`, but nothing was rounded up there.
+            plausible = all(c > 0 for c in work.parts.values()) and 2 * work.value > -max(
+                size.low, 2
+            )
+            if plausible and work.parts and (work, size) not in seen:
+                seen.add((work, size))
+                few = (*launch.guard, work >= 1, work <= size * CHECKED_BLOCKS)
+                if finder.impossible(few, ~count.equals(ceil_div(work, size))):
+                    yield work, size
+
+
+def _item_in_block(
+    finder: Finder, launch: Launch, access: Access, axis: int, size: Term
+) -> Term | None:
+    """The work item that an access belongs to, where each block takes `size` of them."""
+    block = launch.block_index[axis]
+    per_block = slope(access.offset, block)
+    per_item = None if per_block is None or per_block is ZERO else exact_quotient(per_block, size)
+    if per_item is None:
+        return None
+    conditions = (*launch.guard, *launch.running, *access.guard)
+    within = ZERO
+    parts = split_multiple(access.offset, per_item)[0].parts
+    for monomial, coefficient in sorted(parts.items(), key=lambda part: (part[1], part[0].id)):
+        local = monomial.mentions("thread", "counter") and not monomial.mentions("block")
+        wider = within + polynomial({monomial: coefficient}, 0)
+        if local and coefficient > 0 and finder.impossible(conditions, wider >= size, quick=True):
+            within = wider
+    return block * size + within if within.mentions("thread") else None
+
+
+def _claims(finder: Finder, launch: Launch, access: Access) -> Iterator[tuple[Term, Term]]:
+    """Pairs of the access's work item and the amount of work."""
+    strict = [limit for limit in launch.limits if not limit.inclusive]
+    guarded = variables_of(limit.value for limit in strict if limit.holds in access.guard)
+    for axis, block in enumerate(launch.block_index):
+        if block not in access.offset.variables:
+            continue
+        for work, size in _rounded_sizes(finder, launch, axis):
+            if any(argument.value is launch.grid[axis] * size for argument in launch.arguments):
+                continue  # the kernel is told the rounded size, so the caller pads
+            if any(
+                x.limit is work and x.value.mentions("thread") and x.holds in access.guard
+                for x in strict
+            ):
+                continue
+            item = _item_in_block(finder, launch, access, axis, size)
+            if (
+                item is not None
+                and not {v for v in item.variables if v.kind not in INPUT_KINDS} <= guarded
+            ):
+                yield item, work
+        for limit in strict:
+            sized = limit.limit.variables and limit.limit.variables <= launch.grid[axis].variables
+            if not sized or block in guarded or not limit.value.mentions("thread"):
+                continue
+            per_item, rest = split_multiple(access.offset, limit.value)
+            moving = {v for v in limit.value.variables if v.kind not in INPUT_KINDS}
+            guards = any(limit.holds in other.guard for other in launch.accesses)
+            if (
+                guards
+                and per_item is not ZERO
+                and moving.isdisjoint(rest.variables | per_item.variables)
+            ):
+                yield limit.value, limit.limit
+
+
+def breach(finder: Finder, launch: Launch, access: Access) -> Breach | None:
+    loosely = any(limit.inclusive and limit.holds in access.guard for limit in launch.limits)
+    if access.buffer.origin not in ("caller", "opaque") and not loosely:
+        return None  # a visible allocation may well be padded
+    for item, work in _claims(finder, launch, access):
+        question = thread_question(launch, access, item >= work)
+        question = question._replace(
+            prefer=((work > 2) & item.equals(work),), least=(item, *thread_order(launch))
+        )
+        example = finder.examine(question)
+        if not isinstance(example, Example) or example.loaded:
+            continue
+        held = [*question.host, *question.kernel, *example.fixed()]
+        extent = furthest(finder, [*held, item < work], access.offset + access.size)
+        if extent is None:
+            continue
+        beyond = question._replace(
+            fault=question.fault & (access.offset + access.size > extent),
+            host=(*question.host, *example.fixed()),
+            prefer=(),
+            least=(access.offset, *thread_order(launch)),
+        )
+        final = finder.examine(beyond)
+        if isinstance(final, Example):
+            final.severity, final.inputs = example.severity, example.inputs
+            return Breach(final.capped("warning"), item, work, extent)
+    return None
+
+
+def furthest(finder: Finder, conditions: list[Term], term: Term) -> int | None:
+    """The greatest value of a term under the conditions."""
+    if term.mentions("opaque", "data", "lost"):
+        return None
+    context = relevant(flatten(conditions), term.variables)
+    moving = {variable for variable in term.variables if variable.kind not in INPUT_KINDS}
+    if any(c.mentions(*OPAQUE_KINDS) and not moving.isdisjoint(c.variables) for c in context):
+        return None
+    start = finder.solver.solve(context)
+    if isinstance(start, str):
+        return None
+    return Evaluation(finder.solver.minimise(context, -term, start))(term)
+
+
+def requirements(finder: Finder, launch: Launch) -> tuple[str, ...]:
+    """What the launch needs of the buffers that it cannot see."""
+    needs: dict[object, list[tuple[Access, Term | None]]] = {}
+    for access in launch.accesses:
+        if access.extent is None and access.buffer.origin in ("caller", "opaque"):
+            conditions = finder.ordinary((*launch.guard, *launch.running, *access.guard))
+            reach = upper_bound(
+                access.offset + access.size, conditions, finder.solver.bounds(conditions)
+            )
+            needs.setdefault(access.buffer, []).append((access, reach))
+    sentences = []
+    for uses in needs.values():
+        access = uses[0][0]
+        reaches = list(dict.fromkeys(reach for _, reach in uses if reach is not None))
+        name = access.buffer.name or access.pointer
+        if not name or any(reach is None for _, reach in uses):
+            continue
+        largest = [r for r in reaches if not any(o is not r and (o - r).low >= 0 for o in reaches)]
+        element = access.buffer.element or access.type
+        counts = [exact_quotient(reach, ZERO + (element.size or 1)) for reach in largest]
+        whole = element.size and all(count is not None for count in counts)
+        texts = [
+            show(count if whole and count is not None else reach)
+            for count, reach in zip(counts, largest, strict=True)
+        ]
+        amount = texts[0] if len(texts) == 1 else f"max({', '.join(texts)})"
+        if "..." not in amount and "?" not in amount and len(texts) <= 3:
+            unit = f"elements of `{element.name}`" if whole else "bytes"
+            sentences.append(f"`{name}` needs at least {amount} {unit}")
+    return tuple(sentences)

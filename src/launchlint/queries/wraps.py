@@ -1,0 +1,203 @@
+"""Index and size arithmetic that leaves its type."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from launchlint.facts.findings import Reason
+from launchlint.facts.trace import Access, Allocation, Guard, Launch, Trace, Wrap
+from launchlint.queries.examples import UNDECIDED, Example, Finder, Outcome, Question, type_limits
+from launchlint.solver.rewriting import Evaluation
+from launchlint.solver.solving import relevant
+from launchlint.solver.terms import (
+    FALSE,
+    INPUT_KINDS,
+    OPAQUE_KINDS,
+    Term,
+    Variable,
+    in_order,
+    variables_of,
+    work,
+)
+
+Line = tuple[str, int]
+SIZES = tuple(1 << bits for bits in range(1, 34))
+SEARCHES_PER_LINE = 2
+WORK_FOR_NOTES = 400_000
+ORDINARY_INPUT = 64
+
+
+class Use(NamedTuple):
+    """Where arithmetic that may wrap ends up."""
+
+    wraps: tuple[Wrap, ...]
+    guard: Guard
+    buffer: Allocation | None = None
+    launch: Launch | None = None
+    access: Access | None = None
+
+
+class Overflow(NamedTuple):
+    wrap: Wrap
+    use: Use
+    outcome: Example | Reason
+
+
+def _uses(trace: Trace) -> Iterator[Use]:
+    for reservation in trace.reservations:
+        if reservation.buffer.space != "host":
+            yield Use(reservation.wraps, reservation.guard, reservation.buffer)
+    for transfer in trace.transfers:
+        side = transfer.target or transfer.source
+        yield Use(transfer.wraps, transfer.guard, side.buffer if side else None)
+    for launch in trace.launches:
+        for access in launch.accesses:
+            if access.buffer.space != "private":
+                yield Use(access.wraps, launch.guard, access.buffer, launch, access)
+        yield Use(launch.wraps, launch.guard, None, launch)
+
+
+def overflows(finder: Finder, extreme: Finder | None, trace: Trace) -> list[Overflow]:
+    """`extreme` searches among extreme inputs. It is apart, so that verdicts never depend on it."""
+    found: list[Overflow] = []
+    outcomes: dict[object, Outcome] = {}
+    remote: dict[object, tuple[Wrap, Use]] = {}
+    for use in _uses(trace):
+        for wrap in use.wraps:
+            key = (wrap.order, use.guard)
+            if key not in outcomes:
+                free = _unchecked(finder, wrap, use)
+                outcomes[key] = None if free else _examine(finder, wrap, use)
+                # Inputs that wrap 64 bits ask for more memory than there is.
+                if free and wrap.type.size < 8 and all(v.kind in INPUT_KINDS for v in free):
+                    remote[key] = wrap, use
+            if (outcome := outcomes[key]) is not None:
+                found.append(Overflow(wrap, use, outcome))
+    if extreme is not None:
+        before = work()
+        shown = {_line(each.wrap) for each in found if isinstance(each.outcome, Example)}
+        found += _notes(extreme, remote.values(), shown)
+        finder.solver.excuse(work() - before)
+    return found
+
+
+def _notes(
+    finder: Finder, candidates: Iterable[tuple[Wrap, Use]], shown: set[Line]
+) -> Iterator[Overflow]:
+    """One for each line. The budget goes first to what the least extreme inputs wrap."""
+    limit = work() + WORK_FOR_NOTES
+    searches = Counter[Line]()
+    threshold = cache(_threshold)
+    for wrap, use in sorted(candidates, key=lambda c: threshold(c[0].value, type_limits(c[0]))):
+        if work() > limit:
+            return
+        line = _line(wrap)
+        if line in shown or searches[line] >= SEARCHES_PER_LINE:
+            continue
+        question = _question(wrap, use)
+        if finder.impossible((*question.host, *question.kernel), question.fault, quick=True):
+            continue
+        searches[line] += 1
+        size = threshold(wrap.value, type_limits(wrap))
+        outcome = finder.examine(_at_size(question, wrap, size)) if size < SIZES[-1] else None
+        if not isinstance(outcome, Example):
+            outcome = finder.examine(question)
+        if isinstance(outcome, Example):
+            shown.add(line)
+            yield Overflow(wrap, use, outcome.capped("note"))
+
+
+def _at_size(question: Question, wrap: Wrap, size: int) -> Question:
+    """With its sizes given, a question is no longer one of products, which are hard."""
+    values = _all_sizes(wrap.value, size).items()
+    given = (variable.equals(n) for variable, n in values if variable.kind in ("input", "caller"))
+    return question._replace(host=(*question.host, *given))
+
+
+def _line(wrap: Wrap) -> Line:
+    return wrap.span.path, wrap.span.line
+
+
+def _threshold(value: Term, limits: tuple[int, int]) -> int:
+    """The least power of two at which `value` passes its limits, if every size is that large."""
+
+    def wraps(size: int) -> bool:
+        return not limits[0] <= Evaluation(_all_sizes(value, size))(value) <= limits[1]
+
+    return SIZES[bisect_left(SIZES, True, hi=len(SIZES) - 1, key=wraps)]
+
+
+def _all_sizes(term: Term, size: int) -> dict[Variable, int]:
+    """Values for its variables: `size` for each size, in the last block and the last trip."""
+    values: dict[Variable, int] = {}
+    for variable in in_order(term.variables):
+        wanted = 0 if variable.kind == "thread" else size
+        if variable.kind in ("block", "counter") and variable.ordinary is not None:
+            values |= _all_sizes(variable.ordinary, size)
+            wanted = Evaluation(values)(variable.ordinary) - 1
+        values[variable] = max(variable.low, min(wanted, variable.high))
+    return values
+
+
+def _question(wrap: Wrap, use: Use) -> Question:
+    low, high = type_limits(wrap)
+    fault = (wrap.value > high) | (wrap.value < low if wrap.type.signed else FALSE)
+    host = set(use.guard)
+    # A loop that tests last ties its counter to the thread only through the counter's axiom.
+    focus = variables_of([fault, *(v.axiom for v in fault.variables if v.kind == "counter")])
+    kernel = relevant([c for c in wrap.guard if c not in host], focus)
+    shape = use.launch.wraps if use.launch else ()
+    return Question(
+        fault,
+        use.guard,
+        tuple(kernel),
+        tuple(w for w in (*shape, *use.wraps) if w.order < wrap.order),
+    )
+
+
+def _unchecked(finder: Finder, wrap: Wrap, use: Use) -> list[Variable]:
+    """The unbounded values of which one has to be large for it to wrap; none if that is not so."""
+    if not wrap.needs_large:
+        return []
+    moving = {v for v in wrap.value.variables if v.kind in ("thread", "block", "counter")}
+    bounding = (c for c in wrap.guard if not moving.isdisjoint(c.variables))
+    involved = in_order(variables_of([wrap.value, *bounding]))
+    return [
+        variable
+        for variable in involved
+        if variable.ordinary is not None
+        and variable.high > ORDINARY_INPUT
+        and variable not in finder.defaults
+        and (
+            variable.kind in OPAQUE_KINDS
+            or (variable.kind in INPUT_KINDS and _unbounded(use.guard, variable))
+        )
+    ]
+
+
+def _unbounded(guard: Guard, variable: Variable) -> bool:
+    """Whether no condition of the host could be an upper bound on an input."""
+
+    def harmless(condition: Term) -> bool:
+        if condition.op in ("or", "and"):
+            return all(harmless(part) for part in condition.args if variable in part.variables)
+        if condition.op != "ge":
+            return True
+        parts = condition.args[0].parts.items()
+        weights = [c for part, c in parts if variable in part.variables and part.op != "mod"]
+        return all(weight > 0 for weight in weights)
+
+    return all(harmless(condition) for condition in guard if variable in condition.variables)
+
+
+def _examine(finder: Finder, wrap: Wrap, use: Use) -> Outcome:
+    if finder.solver.exhausted:
+        return UNDECIDED
+    outcome = finder.examine(_question(wrap, use))
+    if isinstance(outcome, Example) and outcome.severity != "error":
+        outcome.severity = "warning" if finder.admitted(outcome) else "note"
+    return outcome

@@ -1,0 +1,1 @@
+"""Scheduling a whole check."""

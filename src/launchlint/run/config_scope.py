@@ -1,0 +1,83 @@
+"""A run over folders with configs of their own: its files, and one report out of several."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from launchlint.config.errors import UsageError
+from launchlint.config.options import RunOptions
+from launchlint.config.settings import Configs
+from launchlint.facts.findings import SEVERITIES, Finding, LaunchReport, Report, Verdict
+from launchlint.ir.source import Span
+from launchlint.project.discovery import discover
+from launchlint.source.paths import relative
+
+_WORST_FIRST: tuple[Verdict, ...] = ("faulty", "unknown", "safe")
+_PATTERN_CHARACTER = re.compile(r"[\\*?\[\] ]")
+
+
+class Scope(NamedTuple):
+    files: tuple[str, ...]  # to report on
+    exclude: tuple[str, ...] = ()  # every config's exclusions, as patterns from one root
+    exclude_root: str = ""
+
+
+def common_folder(paths: Sequence[str]) -> str:
+    for path in paths:
+        if not os.path.lexists(path):
+            raise UsageError(f"{path}: no such file or directory")
+    real = map(os.path.realpath, paths)
+    try:
+        return os.path.commonpath([p if os.path.isdir(p) else os.path.dirname(p) for p in real])
+    except ValueError:  # on several drives
+        return os.getcwd()
+
+
+def scope_of(paths: Sequence[str], configs: Configs, flags_exclude: bool) -> Scope:
+    named = sorted({os.path.realpath(path) for path in paths})
+    # A hook's few files need no search of the project, unless something in it is excluded.
+    if not flags_exclude and all(
+        os.path.isfile(path) and not configs.exclusion(path) and not configs.of_file(path).exclude
+        for path in named
+    ):
+        return Scope(tuple(named))
+    trees = discover(paths, RunOptions())
+    selected = {path for tree in trees for path in tree.selected}
+    exclusions = {
+        path: configs.exclusion(path) for path in selected.union(*(tree.sources for tree in trees))
+    }
+    root = os.path.abspath(os.sep)
+    patterns = {
+        "/" + _PATTERN_CHARACTER.sub(r"\\\g<0>", relative(entry, root))
+        for entry in exclusions.values()
+        if entry
+    }
+    kept = sorted(path for path in selected if not exclusions[path])
+    return Scope(tuple(kept), tuple(sorted(patterns)), root)
+
+
+def merged(reports: list[Report]) -> Report:
+    """A launch that joins two such folders is in both reports, and the worse result stands."""
+    if len(reports) == 1:
+        return reports[0]
+    findings: dict[tuple[Span, str, str, str], Finding] = {}
+    every_finding = (finding for report in reports for finding in report.findings)
+    for finding in sorted(every_finding, key=lambda each: SEVERITIES.index(each.severity)):
+        key = (finding.span, finding.rule, finding.kernel, finding.buffer)
+        first = findings.get(key, finding)
+        findings[key] = first._replace(sites=tuple(dict.fromkeys(first.sites + finding.sites)))
+    launches: dict[Span, LaunchReport] = {}
+    every_launch = (launch for report in reports for launch in report.launches)
+    for launch in sorted(every_launch, key=lambda each: _WORST_FIRST.index(each.verdict)):
+        launches.setdefault(launch.span, launch)
+    return Report(
+        findings=tuple(findings[key] for key in sorted(findings)),
+        launches=tuple(launches[span] for span in sorted(launches)),
+        problems=tuple(dict.fromkeys(each for report in reports for each in report.problems)),
+        files_given=sum(report.files_given for report in reports),
+        files_analysed=sum(report.files_analysed for report in reports),
+        remarks=tuple(dict.fromkeys(each for report in reports for each in report.remarks)),
+    )

@@ -1,0 +1,102 @@
+"""What a worker does: lower a unit, or analyse an entry point."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from launchlint.facts import findings, outcomes, scenario
+from launchlint.facts.findings import Problem
+from launchlint.facts.outcomes import EntryResult
+from launchlint.ir.codec import IR_CLASSES, Codec, tuple_classes
+from launchlint.ir.program import Site
+from launchlint.linking.linked import LinkedProgram
+from launchlint.linking.linker import Node, Symbols
+from launchlint.linking.loading import Loader
+from launchlint.linking.questions import Project, Question
+
+
+class Preload(NamedTuple):
+    """Load the engine, the rules and the solver before they are needed."""
+
+
+class Lower(NamedTuple):
+    unit: str
+
+
+class Analyse(NamedTuple):
+    entry: Node
+    fallback: bool
+    cache_key: str
+    failures: dict[str, str]  # units not to try again, each with the reason
+
+
+class Outcome(NamedTuple):
+    result: EntryResult
+    sites: tuple[Site, ...] = ()  # that the result names and that lie in other units
+    unparsed: tuple[str, ...] = ()  # files that it needed and that failed to parse
+    asked: tuple[tuple[Question, Any], ...] = ()
+
+
+OUTCOME_CODEC = Codec([*IR_CLASSES, *tuple_classes(findings, outcomes, scenario), Outcome])
+
+
+def annotation_problems(symbols: Symbols) -> list[Problem]:
+    return [
+        Problem(error.span.path, error.message, error.span.line, fatal=True)
+        for error in symbols.summary.errors
+        if error.annotation
+    ]
+
+
+class Jobs:
+    """The handler that each worker gets a copy of."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._loader = Loader(project.layout)
+
+    def __call__(self, job: Preload | Lower | Analyse, announce: Callable[[Any], None]) -> Any:
+        self._loader.announce = announce
+        if isinstance(job, Preload):
+            import_module("launchlint.checking.entry").warm_up()
+            return None
+        if isinstance(job, Analyse):
+            return self._analyse(job)
+        symbols = self._loader.symbols(job.unit, self._project.layout.recipe(job.unit))
+        return symbols.summary if symbols else self._loader.failures[job.unit]
+
+    def _analyse(self, job: Analyse) -> Outcome:
+        from launchlint.checking.entry import analyse_entry
+
+        self._loader.failures.update(job.failures)
+        layout = self._project.layout
+        program = LinkedProgram(self._project, job.entry.unit, self._loader)
+        unit = program.unit(job.entry.unit)
+        if unit is None:
+            raise RuntimeError(program.failures[job.entry.unit])
+        entry, result = unit.functions[job.entry.key], EntryResult()
+        if entry.kernel or program.uses_gpu(entry):
+            result = analyse_entry(program, entry, layout.options, job.fallback)
+            result = result._replace(findings=tuple(map(program.reproducible, result.findings)))
+        outcome = _outcome(program, result, job.entry.unit)
+        if program.steady:
+            stored = outcome._replace(asked=tuple(program.asked.items()))
+            layout.cache.write(job.cache_key, OUTCOME_CODEC.encode(stored))
+        return outcome
+
+
+def _outcome(program: LinkedProgram, result: EntryResult, home: str) -> Outcome:
+    named = {launch.span for launch in result.launches} | {span for span, _ in result.missed}
+    problems = list(result.problems)
+    sites: list[Site] = []
+    problems += [Problem(program.file_of(name), why) for name, why in program.failures.items()]
+    for name, symbols in program.units.items():
+        if symbols and name != home:
+            problems += annotation_problems(symbols)
+            sites += [site for site in symbols.summary.sites if site.span in named]
+    result = result._replace(problems=tuple(problems))
+    return Outcome(
+        result, tuple(dict.fromkeys(sites)), tuple(map(program.file_of, program.failures))
+    )

@@ -1,0 +1,269 @@
+"""The rounds in which one project is checked."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+
+from launchlint.checking.verdicts import conclude
+from launchlint.facts.findings import Finding, LaunchReport, Problem, Reason, Report
+from launchlint.facts.outcomes import EntryResult
+from launchlint.ir.program import Site
+from launchlint.ir.source import Span
+from launchlint.linking.focus import Focus
+from launchlint.linking.linker import Node
+from launchlint.linking.loading import internal_error
+from launchlint.linking.questions import Project
+from launchlint.linking.symbols import plain_name
+from launchlint.processes.workers import Failure
+from launchlint.run.callers import CallGraph
+from launchlint.run.jobs import Outcome, annotation_problems
+from launchlint.run.losses import (
+    damage,
+    failed_to_parse,
+    limits_reached,
+    merge_sites,
+    written_sites,
+)
+from launchlint.run.scheduler import Scheduler
+
+MAX_INSTANTIATIONS = 8  # of one launch's function, where no caller leads to them
+_TOO_MANY = f"only {MAX_INSTANTIATIONS} instantiations of its function were analysed"
+
+
+class Survey:
+    def __init__(self, project: Project, scheduler: Scheduler) -> None:
+        self._layout = project.layout
+        self._scheduler = scheduler
+        self._focus = Focus(project)
+        self._graph = CallGraph(project, scheduler)
+        self._seeds = set(self._focus.units)
+        self._outcomes: dict[tuple[bool, Node], Outcome] = {}  # by whether it is a fallback
+        self._crashed: set[Node] = set()
+        self._skipped: set[Span] = set()  # some of their instantiations were not analysed
+        self._remarks: list[str] = []
+
+    def run(self) -> Report:
+        self._parse_seeds()
+        parsed = self._scheduler.parsed
+        self._graph.climb(
+            node
+            for unit in sorted(self._seeds)
+            if unit in parsed
+            for node in self._focus.starts(unit, parsed[unit])
+        )
+        widened: set[Span] = set()
+        while True:
+            self._analyse(self._graph.entries(), fallback=False)
+            self._analyse(self._fallbacks(), fallback=True)
+            findings, launches = self._conclude()
+            # A launch in another file is safe only if it is so for its other callers too.
+            doubtful = {
+                launch.span
+                for launch in launches
+                if launch.verdict == "safe" and not self._focus.selects(launch.span.path)
+            } - widened
+            if not doubtful:
+                break
+            widened |= doubtful
+            self._graph.climb(self._holders(doubtful))
+        if self._check_lone_kernels():
+            findings, launches = self._conclude()
+        return self._report(findings, launches)
+
+    def _parse_seeds(self) -> None:
+        """Parse the units in focus, then GPU files that they include only in a skipped #if."""
+        layout, scheduler = self._layout, self._scheduler
+        new = sorted(self._seeds)
+        while new:
+            scheduler.parse(new)
+            read = self._files_read()
+            unread = [
+                path
+                for path in sorted(layout.tree.selected - read)
+                if (units := layout.covering(path))
+                and all(unit in scheduler.parsed for unit in units)
+                and path not in scheduler.failed
+                and layout.file_touches_gpu(path)
+            ]
+            new = layout.outermost(unread)
+            self._seeds.update(new)
+
+    def _files_read(self) -> set[str]:
+        parsed = self._scheduler.parsed
+        included = {path for symbols in parsed.values() for path in symbols.summary.includes}
+        return {*parsed, *map(self._layout.real, included)}
+
+    def _analyse(self, entries: list[Node], fallback: bool) -> None:
+        wanted = [entry for entry in entries if (fallback, entry) not in self._outcomes]
+        for entry, outcome in self._scheduler.analyse(wanted, fallback).items():
+            if isinstance(outcome, Failure):
+                self._crashed.add(entry)
+                outcome = Outcome(self._failed_entry(entry, outcome))
+            self._outcomes[fallback, entry] = outcome
+
+    def _failed_entry(self, entry: Node, failure: Failure) -> EntryResult:
+        symbol = self._graph.symbol(entry)
+        span = symbol.span or Span(entry.unit, 0)
+        cause = internal_error(failure.reason) if failure.internal else failure.reason
+        what = f"the analysis of `{symbol.name}` failed"
+        return EntryResult(
+            missed=tuple((site, what) for site in sorted(self._graph.sites_below(entry))),
+            problems=(
+                Problem(span.path, f"{what}: {cause}", span.line, limit=not failure.internal),
+            ),
+        )
+
+    def _fallbacks(self) -> list[Node]:
+        """The own functions of the launches that the entry points did not settle."""
+        graph = self._graph
+        results = [each.result for (fallback, _), each in self._outcomes.items() if not fallback]
+        results.append(self._unseen())
+        settled = {launch.span for result in results for launch in result.launches}
+        settled -= {span for result in results for span, _ in result.missed}
+        owners: dict[Span, list[Node]] = {}
+        for node in graph.nodes():
+            for site in set(graph.symbol(node).sites) - settled:
+                owners.setdefault(site, []).append(graph.enclosing(node))
+        # Behind a shared launch wrapper, no unsettled site would lead to these.
+        chosen = {graph.enclosing(node) for node in graph.nodes() if graph.symbol(node).overreads}
+        for site, nodes in owners.items():
+            hosts = graph.distinct([node for node in nodes if graph.symbol(node).kind == "host"])
+            chosen.update(hosts[:MAX_INSTANTIATIONS])
+            if len(hosts) > MAX_INSTANTIATIONS:
+                self._skipped.add(site)
+        return sorted(chosen - self._crashed)
+
+    def _holders(self, sites: set[Span]) -> Iterator[Node]:
+        paths = {site.path for site in sites}
+        units = sorted({unit for path in paths for unit in self._layout.covering(path)})
+        self._scheduler.parse(units)
+        for unit in filter(self._scheduler.parsed.__contains__, units):
+            for symbol in self._scheduler.parsed[unit].summary.symbols:
+                if not sites.isdisjoint(symbol.sites):
+                    yield Node(unit, symbol.key)
+
+    def _check_lone_kernels(self) -> bool:
+        """Check by themselves the selected .cl files that no launch was joined to."""
+        launches = (launch for each in self._outcomes.values() for launch in each.result.launches)
+        launched = {self._layout.real(path) for launch in launches for path in launch.files}
+        lone = [unit for unit in self._focus.opencl_units if unit not in launched]
+        self._scheduler.parse(lone)
+        self._seeds.update(lone)
+        kernels = []
+        for unit in filter(self._scheduler.parsed.__contains__, lone):
+            symbols = self._scheduler.parsed[unit].summary.symbols
+            own = [symbol for symbol in symbols if symbol.kind == "kernel" and symbol.span]
+            if not any(symbol.span and symbol.span.path in launched for symbol in own):
+                kernels += [Node(unit, symbol.key) for symbol in own]
+                self._remarks += [f"{_shown(unit)}: no launch of its kernels was found"] * bool(own)
+        self._analyse(kernels, fallback=False)
+        return bool(kernels)
+
+    def _unseen(self) -> EntryResult:
+        """The launches that code in a file that failed to parse may reach."""
+        missed = [
+            (site, f"{failed_to_parse(unit)}, and may call it")
+            for node, unit in sorted(self._graph.hidden_callers.items())
+            for site in sorted(self._graph.sites_below(node))
+        ]
+        for unit in sorted(self._scheduler.failed):
+            for path in self._layout.contents(unit)[1:]:
+                sites = written_sites(self._layout, path, "")
+                missed += [(s.span, f"{failed_to_parse(unit)}, and includes it") for s in sites]
+        return EntryResult(missed=tuple(dict.fromkeys(missed)))
+
+    def _sites(self) -> Iterator[Site]:
+        layout, parsed, failed = self._layout, self._scheduler.parsed, self._scheduler.failed
+        for unit in sorted(parsed):
+            yield from parsed[unit].summary.sites
+        for _, outcome in sorted(self._outcomes.items()):
+            yield from outcome.sites
+        for path in sorted(layout.tree.selected - self._files_read()):
+            broken = next((unit for unit in (path, *layout.covering(path)) if unit in failed), None)
+            reason = failed_to_parse(broken) if broken else "no file that was parsed includes it"
+            yield from written_sites(layout, path, reason)
+
+    def _conclude(self) -> tuple[list[Finding], list[LaunchReport]]:
+        selects = self._focus.selects
+        results = [outcome.result for _, outcome in sorted(self._outcomes.items())]
+        skipped = EntryResult(missed=tuple((site, _TOO_MANY) for site in sorted(self._skipped)))
+        results += [result for result in (self._unseen(), skipped) if result.missed]
+        sites = merge_sites(self._sites())
+        findings, launches = conclude([sites[span] for span in sorted(sites)], results)
+        kernels = self._selected_kernels()
+        return (
+            [f for f in findings if any(map(selects, _files_of(f)))],
+            [
+                launch
+                for launch in launches
+                if any(map(selects, (launch.span.path, *launch.files)))
+                or (not launch.analysed and self._may_launch(launch, kernels))
+            ],
+        )
+
+    def _may_launch(self, launch: LaunchReport, kernels: set[str]) -> bool:
+        name, path = plain_name(launch.kernel), launch.span.path
+        return name in kernels and name not in self._layout.files.outline(path).kernels
+
+    def _selected_kernels(self) -> set[str]:
+        """A launch that was not analysed has no `files`, so it is known by its kernel's name."""
+        paths = filter(self._layout.file_touches_gpu, self._layout.tree.selected)
+        return {name for path in paths for name in self._layout.files.outline(path).kernels}
+
+    def _report(self, findings: list[Finding], launches: list[LaunchReport]) -> Report:
+        layout = self._layout
+        failed = set(self._scheduler.failed).union(*(o.unparsed for o in self._outcomes.values()))
+        selected = layout.tree.selected
+        problems = [*layout.tree.problems, *self._parse_problems()]
+        problems += [p for outcome in self._outcomes.values() for p in outcome.result.problems]
+        cut = dict.fromkeys(self._skipped, _TOO_MANY)
+        cut.update(pair for _, each in sorted(self._outcomes.items()) for pair in each.result.cut)
+        problems += limits_reached(launches, cut)
+        broken = {problem.path for problem in layout.tree.problems}
+        read = self._files_read()
+        for path in selected - broken:
+            if error := layout.files[path].error:
+                problems.append(Problem(path, error))
+                broken.add(path)
+            elif path not in read and any(u in failed for u in (path, *layout.covering(path))):
+                broken.add(path)
+        if any(problem.fatal for problem in problems):
+            launches = [_unproved(x) if x.verdict == "safe" else x for x in launches]
+        return Report(
+            tuple(findings),
+            tuple(launches),
+            tuple(sorted(set(problems))),
+            len(selected),
+            len(selected - broken),
+            (*layout.tree.remarks, *self._remarks),
+        )
+
+    def _parse_problems(self) -> Iterable[Problem]:
+        scheduler = self._scheduler
+        yield from (Problem(unit, reason) for unit, reason in scheduler.failed.items())
+        relevant: dict[str, list[str]] = {}
+        for node in self._graph.nodes():
+            relevant.setdefault(node.unit, []).append(node.key)
+        for unit, symbols in scheduler.parsed.items():
+            if unit in relevant or unit in self._seeds:
+                yield from annotation_problems(symbols)
+                if problem := damage(unit, symbols.summary, relevant.get(unit, ())):
+                    yield problem
+
+
+def _files_of(finding: Finding) -> list[str]:
+    return [finding.span.path, *(related.span.path for related in finding.related)]
+
+
+def _unproved(launch: LaunchReport) -> LaunchReport:
+    """A contradiction ends the paths through it, so any proof may have missed some."""
+    why = Reason("bad-instruction", "a mistake in the run's own instructions voids its proofs")
+    return launch._replace(verdict="unknown", reasons=(why,))
+
+
+def _shown(path: str) -> str:
+    try:
+        return os.path.relpath(path)
+    except ValueError:  # on another drive
+        return path

@@ -1,0 +1,1 @@
+"""A CUDA kernel, cut out of the user's source."""

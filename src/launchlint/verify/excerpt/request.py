@@ -1,0 +1,24 @@
+"""Which kernel to cut, and what comes of it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Request(NamedTuple):
+    unit: str  # the file to parse
+    kernel: str  # as a user would launch it, with template arguments
+    path: str  # where it is defined
+    line: int
+    include_paths: tuple[str, ...] = ()
+    defines: tuple[str, ...] = ()
+    key: str = ""  # its `Function.key`, which tells a template's instantiations apart
+
+
+class Excerpt(NamedTuple):
+    text: str
+    kernel: str  # an expression that names the kernel at the end of `text`
+
+
+class ExcerptError(Exception):
+    """The message names the cause."""
