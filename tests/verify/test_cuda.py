@@ -7,7 +7,7 @@ from verify.scenarios import finding_of, overrun
 from launchlint.verify import EXPERIMENTS, verify_findings
 from launchlint.verify.plan import make_plan
 from launchlint.verify.ptx import SLOTS, redirect
-from launchlint.verify.trial import DeviceFacts, Outcome, Stop, Trial
+from launchlint.verify.trial import DeviceFacts, Stop, Trial, TrialResult
 
 
 class CompilingBench:
@@ -33,7 +33,7 @@ class CompilingBench:
         assert compiled.entry.encode() in self.modules[-1]
         assert (SLOTS.encode() in self.modules[-1]) == bool(expected)
         result, self._result = self._result, "clean"
-        return Outcome(result)
+        return TrialResult(result)
 
 
 @pytest.mark.parametrize("name", [name for name in CASES if CASES[name].source])

@@ -8,7 +8,7 @@ from verify.scenarios import finding_of
 from launchlint.verify import EXPERIMENTS, verify_findings
 from launchlint.verify.plan import Plan
 from launchlint.verify.selection import choose
-from launchlint.verify.trial import DeviceFacts, Outcome, Stop
+from launchlint.verify.trial import DeviceFacts, Stop, TrialResult
 
 
 class ScriptedBench:
@@ -20,7 +20,7 @@ class ScriptedBench:
 
     def run(self, trial):
         self.trials.append(trial)
-        return Outcome(self.answer(trial), "code")
+        return TrialResult(self.answer(trial), "code")
 
 
 def experiment(name, bench, folder):

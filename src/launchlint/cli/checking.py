@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from launchlint.cli.files import write_atomically
-from launchlint.cli.invocation import Analysis
+from launchlint.cli.invocation import Invocation
 from launchlint.cli.output import check_destination, default_format, deliver, publish
 from launchlint.cli.settings import AnalysisFlags, Format, PolicyFlags, TextOrJson, VerifyFlags
 from launchlint.cli.terminal import tell
@@ -34,66 +34,66 @@ def run_check(
 ) -> int:
     check_destination(output_file)
     on_device = verify_flags.verify or verify_flags.emit_repro is not None
-    analysis = Analysis(analysis_flags, scenarios=on_device)
-    config, rule_names, sources = analysis.config, analysis.catalogue.names, Sources()
-    selection = _selection(flags, analysis)
+    invocation = Invocation(analysis_flags, scenarios=on_device)
+    config, rule_names, sources = invocation.config, invocation.catalogue.names, Sources()
+    selection = _selection(flags, invocation)
     fail_on = next((level for level in FAIL_ON if level == flags.fail_on), config.fail_on)
     audit = _chosen(flags.report_unused_ignores, config.report_unused_ignores)
     notes = _chosen(flags.notes, config.notes) or fail_on == "note"
-    analysis.notes = notes or audit
+    invocation.notes = notes or audit
     baseline = _baseline(flags, config.baseline)  # before the analysis, in case it is malformed
 
     report, withheld = apply_policy(
-        analysis.run(),
+        invocation.run(),
         selection,
         sources,
         notes=notes,
-        audited=analysis.files if audit else (),
+        audited=invocation.files if audit else (),
         rule_names=rule_names,
     )
     if baseline is not None and flags.write_baseline is not None:
-        baseline = _rewritten(baseline, report, analysis, selection, sources)
+        baseline = _rewritten(baseline, report, invocation, selection, sources)
     findings = baseline.new_among(report.findings, sources) if baseline else report.findings
     withheld = withheld._replace(baselined=len(report.findings) - len(findings))
     if on_device:
         from launchlint.cli.verifying import verified
 
-        findings = verified(findings, analysis.options(config), verify_flags)
+        findings = verified(findings, invocation.options(config), verify_flags)
     report = report._replace(findings=findings)
     publish(
         report,
         withheld,
         sources,
-        analysis.catalogue,
-        completed=not is_incomplete(report, analysis.strict),
+        invocation.catalogue,
+        completed=not is_incomplete(report, invocation.strict),
         output_format=output_format or default_format(output_file),
         output_file=output_file,
     )
-    return exit_code(report, fail_on, analysis.strict)
+    return exit_code(report, fail_on, invocation.strict)
 
 
 def run_launches(flags: AnalysisFlags, output_format: TextOrJson, output_file: str | None) -> int:
     check_destination(output_file)
-    analysis = Analysis(flags, scenarios=False)
-    report = analysis.run()
+    invocation = Invocation(flags, scenarios=False)
+    report = invocation.run()
     if output_format is TextOrJson.JSON:
         deliver(json_launches(report), output_file)
     else:
         deliver(lambda width: launch_table(report, width), output_file)
-    return exit_code(report, "never", analysis.strict)
+    return exit_code(report, "never", invocation.strict)
 
 
 def _chosen(flag: bool | None, configured: bool) -> bool:
     return configured if flag is None else flag
 
 
-def _selection(flags: PolicyFlags, analysis: Analysis) -> Selection:
-    names, select = analysis.catalogue.names, None
+def _selection(flags: PolicyFlags, invocation: Invocation) -> Selection:
+    names, select = invocation.catalogue.names, None
     if flags.select is not None:
         select = named_rules(flags.select, "--select", names)
         if not select:
             raise UsageError("--select names no rule; `launchlint rules` lists them")
-    return Selection(analysis.configs, select, named_rules(flags.ignore, "--ignore", names))
+    return Selection(invocation.configs, select, named_rules(flags.ignore, "--ignore", names))
 
 
 def _baseline(flags: PolicyFlags, configured: str | None) -> Baseline | None:
@@ -104,12 +104,16 @@ def _baseline(flags: PolicyFlags, configured: str | None) -> Baseline | None:
 
 
 def _rewritten(
-    baseline: Baseline, report: Report, analysis: Analysis, selection: Selection, sources: Sources
+    baseline: Baseline,
+    report: Report,
+    invocation: Invocation,
+    selection: Selection,
+    sources: Sources,
 ) -> Baseline:
-    if is_incomplete(report, analysis.strict):
+    if is_incomplete(report, invocation.strict):
         tell("The baseline was not written, because the check could not be completed.")
         return baseline
-    checked = set(analysis.files) - {problem.path for problem in report.problems}
+    checked = set(invocation.files) - {problem.path for problem in report.problems}
     baseline = baseline.updated(
         report.findings, sources, lambda path, rule: path in checked and selection.wants(path, rule)
     )

@@ -16,7 +16,7 @@ from launchlint.facts.profile import PROFILES
 from launchlint.run.config_scope import Scope, common_folder, merged, scope_of
 
 
-class Analysis:
+class Invocation:
     def __init__(self, flags: AnalysisFlags, scenarios: bool) -> None:
         check_defines(tuple(flags.defines))
         self._flags = flags

@@ -6,9 +6,9 @@ from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor, api
 from launchlint.frontend.index.classes import Class
 from launchlint.frontend.index.context import Context
-from launchlint.frontend.index.declared import is_template
 from launchlint.frontend.index.instantiation import PREFIX
 from launchlint.frontend.index.symbols import Definition, is_internal
+from launchlint.frontend.index.top_level import is_template
 from launchlint.frontend.lower.expressions import TOO_DEEP
 from launchlint.frontend.lower.functions import (
     failed_instantiation,
@@ -50,7 +50,7 @@ class Lowering:
             self.variables,
             self.records,
             context.sites.result(),
-            (*errors, *context.comments.diagnostics(context.outline)),
+            (*errors, *context.comments.diagnostics(context.top_level)),
             tuple(file.path for file in parse.project_files if file is not built),
             parse.missing,
         )
@@ -58,7 +58,7 @@ class Lowering:
     def _request_roots(self) -> None:
         context = self.context
         launching = self._launching_functions()
-        for cursor in context.outline.declarations:
+        for cursor in context.top_level.declarations:
             if cursor.kind == kinds.VARIABLE:
                 if not context.parse.in_library(cursor) and not is_template(cursor):
                     self._request_variable(cursor)
@@ -68,10 +68,10 @@ class Lowering:
                 context.symbols.function(cursor)
 
     def _launching_functions(self) -> set[int]:
-        sites, outline = self.context.sites, self.context.outline
+        sites, top_level = self.context.sites, self.context.top_level
         places = [anchor for anchor in sites.written if anchor[0] is not self.context.parse.main]
         places += [use for name in sites.by_macro for use in sites.uses(name)]
-        holders = (outline.enclosing(*place) for place in places)
+        holders = (top_level.enclosing(*place) for place in places)
         return {holder.declared for holder in holders if holder is not None}
 
     def _is_root(self, function: Cursor, launching: set[int]) -> bool:

@@ -59,7 +59,7 @@ class _Passes:
                 context = retried
             else:
                 self.request = first
-        if lines := explicit_instantiations(context.parse, context.outline):
+        if lines := explicit_instantiations(context.parse, context.top_level):
             self.repairs.append(lines)
             context = self._parse()
         lowering = self._lower(context)
@@ -88,7 +88,7 @@ class _Passes:
 
     def _with_unused_launchers(self, lowering: Lowering) -> Lowering:
         known = lowering.context
-        lines = plausible_instantiations(known.parse, known.outline, known.sites)
+        lines = plausible_instantiations(known.parse, known.top_level, known.sites)
         if not lines:
             return lowering
         self.repairs.append(lines)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from launchlint.linking.linker import Node, Symbols
+from launchlint.linking.linker import Node, SymbolIndex
 from launchlint.linking.questions import Project
 from launchlint.source.paths import kind_of
 
@@ -40,7 +40,7 @@ class Focus:
     def selects(self, path: str) -> bool:
         return self._layout.real(path) in self._selected
 
-    def starts(self, unit: str, symbols: Symbols) -> Iterator[Node]:
+    def starts(self, unit: str, symbols: SymbolIndex) -> Iterator[Node]:
         """The definitions whose callers may give a finding in a selected file."""
         headers_are_no_concern = self._partial and self._is_plain_selection(unit)
         passes_name_on = unit in self._loaders and not any(s.gpu for s in symbols.summary.symbols)

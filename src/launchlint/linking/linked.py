@@ -11,9 +11,9 @@ from launchlint.ir.program import Diagnostic, Function, GlobalVariable, Unit
 from launchlint.ir.source import Origin, Span, Text
 from launchlint.ir.types import Record
 from launchlint.ir.walk import walk
-from launchlint.linking.linker import Linker, Node, Rings, Symbols
+from launchlint.linking.linker import Linker, Node, Rings, SymbolIndex
 from launchlint.linking.loading import Loader
-from launchlint.linking.questions import Project, Question
+from launchlint.linking.questions import Dependency, Project
 from launchlint.linking.symbols import Symbol, plain_name
 from launchlint.project.files import text_digest
 from launchlint.project.layout import Recipe
@@ -33,9 +33,9 @@ class LinkedProgram:
         self._sites: dict[tuple[Node, ...], frozenset[Span]] = {}
         self._uses_gpu: dict[Node, bool] = {}
         self._changed: dict[Node, tuple[tuple[Global, str], ...]] = {}
-        self.units: dict[str, Symbols | None] = {}
+        self.units: dict[str, SymbolIndex | None] = {}
         self.failures: dict[str, str] = {}
-        self.asked: dict[Question, Any] = {}
+        self.asked: dict[Dependency, Any] = {}
         self.steady = True  # whether the result may be cached
 
     def function(self, reference: FunctionRef, unit: str) -> Function | None:
@@ -166,7 +166,7 @@ class LinkedProgram:
     def _recipe(self, unit: str) -> Recipe:
         return self._built[unit][1] if unit in self._built else self._project.layout.recipe(unit)
 
-    def _symbols(self, unit: str) -> Symbols | None:
+    def _symbols(self, unit: str) -> SymbolIndex | None:
         if unit not in self.units:
             if unit not in self._built:
                 self._ask("unit", unit)

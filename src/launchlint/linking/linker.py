@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from launchlint.linking.symbols import Reference, Summary, Symbol, plain_name
+from launchlint.linking.symbols import Reference, Symbol, UnitSummary, plain_name
 from launchlint.project.neighbours import Role
 
 Rings = tuple[tuple[str, ...], ...]
@@ -20,10 +20,10 @@ class Node(NamedTuple):
     key: str
 
 
-class Symbols:
+class SymbolIndex:
     """A unit's summary, indexed."""
 
-    def __init__(self, summary: Summary) -> None:
+    def __init__(self, summary: UnitSummary) -> None:
         self.summary = summary
         self.by_key = {symbol.key: symbol for symbol in summary.symbols}
 
@@ -70,7 +70,7 @@ class Linker:
 
     def __init__(
         self,
-        symbols: Callable[[str], Symbols | None],
+        symbols: Callable[[str], SymbolIndex | None],
         definers: Callable[[str, Role, str], Rings],
     ) -> None:
         self._symbols = symbols
@@ -144,7 +144,7 @@ class Linker:
                 yield from found
                 return
 
-    def _everywhere(self, name: str, unit: str) -> Iterator[tuple[str, Symbols]]:
+    def _everywhere(self, name: str, unit: str) -> Iterator[tuple[str, SymbolIndex]]:
         others = (other for ring in self._definers(name, "functions", unit) for other in ring)
         for other in (unit, *others):
             if symbols := self._symbols(other):
@@ -175,7 +175,7 @@ class Linker:
         return _distinct(last_resort)
 
 
-def _visible(symbol: Symbol, unit: str, viewer: Summary) -> bool:
+def _visible(symbol: Symbol, unit: str, viewer: UnitSummary) -> bool:
     """Whether another unit could call what `unit` defines."""
     if symbol.internal or symbol.span is None:
         return False

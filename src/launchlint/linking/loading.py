@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from launchlint.frontend.clang.request import ParseFailure
 from launchlint.ir.program import Unit
-from launchlint.linking.linker import Symbols
+from launchlint.linking.linker import SymbolIndex
 from launchlint.linking.store import cached_summary, cached_unit, lower_unit
 from launchlint.processes.worker_process import describe_exception
 from launchlint.project.layout import Layout, Recipe
@@ -26,17 +26,17 @@ class Loader:
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._symbols: dict[str, Symbols] = {}
+        self._symbols: dict[str, SymbolIndex] = {}
         self._bodies: dict[tuple[str, str], Unit] = {}
         # Told which unit is being lowered, to blame it if the parser takes the process down.
         self.announce: Callable[[str | None], None] | None = None
         self.failures: dict[str, str] = {}
         self.unsteady: set[str] = set()  # units whose files changed during the run
 
-    def symbols(self, name: str, recipe: Recipe) -> Symbols | None:
+    def symbols(self, name: str, recipe: Recipe) -> SymbolIndex | None:
         if recipe.key not in self._symbols and name not in self.failures:
             if summary := cached_summary(self._layout, recipe):
-                self._symbols[recipe.key] = Symbols(summary)
+                self._symbols[recipe.key] = SymbolIndex(summary)
             else:
                 self._lower(name, recipe)
         return self._symbols.get(recipe.key)
@@ -70,7 +70,7 @@ class Loader:
         except Exception as error:
             self.failures[name] = internal_error(describe_exception(error))
         else:
-            self._symbols[recipe.key] = Symbols(summary)
+            self._symbols[recipe.key] = SymbolIndex(summary)
             self._keep(unit, recipe)
             if not steady:
                 self.unsteady.add(name)

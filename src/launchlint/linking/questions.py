@@ -13,16 +13,16 @@ from launchlint.ir.source import Text
 from launchlint.project.layout import Layout, Recipe
 from launchlint.project.neighbours import Neighbours
 
-Question = tuple[Any, ...]  # its kind, then its arguments
+Dependency = tuple[Any, ...]  # its kind, then its arguments
 
 
 class Project:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.neighbours = Neighbours(layout)
-        self._answers: dict[Question, Any] = {}
+        self._answers: dict[Dependency, Any] = {}
 
-    def answer(self, question: Question) -> Any:
+    def answer(self, question: Dependency) -> Any:
         if question not in self._answers:
             self._answers[question] = self._work_out(question)
         return self._answers[question]
@@ -33,7 +33,7 @@ class Project:
         request = opencl_request(text, options, os.path.dirname(home), given.include_paths)
         return self.layout.built_recipe(request)
 
-    def _work_out(self, question: Question) -> Any:
+    def _work_out(self, question: Dependency) -> Any:
         match question:
             case "unit", unit:
                 return self.layout.recipe(unit).key

@@ -12,12 +12,12 @@ from launchlint.cache import digest, digest_bytes
 from launchlint.frontend.clang.request import ParseFailure
 from launchlint.ir.codec import IR_CLASSES, IR_CODEC, Codec, DecodeError
 from launchlint.ir.program import Unit
-from launchlint.linking.symbols import Reference, Summary, Symbol, summarise
+from launchlint.linking.symbols import Reference, Symbol, UnitSummary, summarise
 from launchlint.project.files import current_digest
 from launchlint.project.layout import Layout, Recipe, modelled_functions
 from launchlint.project.standins import STAND_IN_FOLDER
 
-SUMMARY_CODEC = Codec([*IR_CLASSES, Reference, Symbol, Summary])
+SUMMARY_CODEC = Codec([*IR_CLASSES, Reference, Symbol, UnitSummary])
 T = TypeVar("T")
 
 
@@ -54,7 +54,7 @@ def _pack(unit: Unit) -> tuple[bytes, dict[str, str]]:
     return b"\n".join([keys.encode(), *lines]), digests
 
 
-def _unpack(data: bytes, name: str, recipe: Recipe, summary: Summary) -> Unit:
+def _unpack(data: bytes, name: str, recipe: Recipe, summary: UnitSummary) -> Unit:
     heading, *rest = data.split(b"\n")
     tables = json.loads(heading)
     if sum(map(len, tables)) != len(rest):
@@ -74,18 +74,18 @@ def _unpack(data: bytes, name: str, recipe: Recipe, summary: Summary) -> Unit:
     )
 
 
-def cached_summary(layout: Layout, recipe: Recipe) -> Summary | None:
+def cached_summary(layout: Layout, recipe: Recipe) -> UnitSummary | None:
     try:
         summary = SUMMARY_CODEC.decode(layout.cache.read(recipe.key) or b"")
     except DecodeError:
         return None
-    if not isinstance(summary, Summary) or len(summary) != len(Summary._fields):
+    if not isinstance(summary, UnitSummary) or len(summary) != len(UnitSummary._fields):
         return None
     unchanged = all(layout.files[path].digest == known for path, known in summary.watched)
     return summary if unchanged else None
 
 
-def cached_unit(layout: Layout, recipe: Recipe, name: str, summary: Summary) -> Unit | None:
+def cached_unit(layout: Layout, recipe: Recipe, name: str, summary: UnitSummary) -> Unit | None:
     try:
         data = layout.cache.read(_bodies_key(recipe, summary)) or b""
         return _unpack(data, name, recipe, summary)
@@ -93,7 +93,7 @@ def cached_unit(layout: Layout, recipe: Recipe, name: str, summary: Summary) -> 
         return None
 
 
-def lower_unit(layout: Layout, recipe: Recipe, name: str) -> tuple[Summary, Unit, bool]:
+def lower_unit(layout: Layout, recipe: Recipe, name: str) -> tuple[UnitSummary, Unit, bool]:
     """Lower and store a unit. The flag is false if its files changed during the run.
 
     The unit is read back from its encoding, so that the engine sees the same objects whether or
@@ -118,7 +118,7 @@ def lower_unit(layout: Layout, recipe: Recipe, name: str) -> tuple[Summary, Unit
     return summary, _unpack(data, name, recipe, summary), steady
 
 
-def _bodies_key(recipe: Recipe, summary: Summary) -> str:
+def _bodies_key(recipe: Recipe, summary: UnitSummary) -> str:
     return digest("bodies", recipe.key, summary.watched)
 
 

@@ -16,13 +16,13 @@ from launchlint.project.outline import GPU_CALLS
 
 # closure: it makes the lambda.  table: it makes an object with this virtual method.
 # name: code that did not parse has this identifier.
-Use = Literal["call", "address", "virtual", "variable", "closure", "table", "name"]
+ReferenceKind = Literal["call", "address", "virtual", "variable", "closure", "table", "name"]
 
 _METHOD_IN_KEY = re.compile(r"@F@(~?\w+)")
 
 
 class Reference(NamedTuple):
-    use: Use
+    use: ReferenceKind
     key: str
     name: str  # unqualified
 
@@ -52,7 +52,7 @@ class Symbol(NamedTuple):
         return "<" in self.key or ">" in self.key
 
 
-class Summary(NamedTuple):
+class UnitSummary(NamedTuple):
     symbols: tuple[Symbol, ...]
     overriders: tuple[tuple[str, str], ...]  # of all its records
     argument_counts: tuple[tuple[str, int], ...]  # of the functions it calls but does not define
@@ -74,12 +74,12 @@ def plain_name(name: str, key: str = "") -> str:
     return name.rpartition("::")[2].lstrip("~").partition("<")[0]
 
 
-def summarise(unit: Unit, digests: Mapping[str, str], modelled: frozenset[str]) -> Summary:
+def summarise(unit: Unit, digests: Mapping[str, str], modelled: frozenset[str]) -> UnitSummary:
     reader = _Reader(unit, modelled)
     definitions: list[Function | GlobalVariable] = [*unit.functions.values()]
     definitions += unit.variables.values()
     symbols = tuple(reader.symbol(each, digests[each.key]) for each in definitions)
-    return Summary(
+    return UnitSummary(
         symbols,
         tuple(sorted({pair for record in unit.records.values() for pair in record.overriders})),
         tuple(reader.argument_counts.items()),

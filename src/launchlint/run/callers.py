@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 
 from launchlint.cache import digest
 from launchlint.ir.source import Span
-from launchlint.linking.linker import Linker, Node, Symbols
+from launchlint.linking.linker import Linker, Node, SymbolIndex
 from launchlint.linking.questions import Project
-from launchlint.linking.symbols import Reference, Symbol, Use, plain_name
+from launchlint.linking.symbols import Reference, ReferenceKind, Symbol, plain_name
 from launchlint.run.scheduler import Scheduler
 
 Identity = tuple[str, Span | None]  # the same for a header's function in every unit
@@ -22,7 +22,7 @@ class CallGraph:
         self._neighbours = project.neighbours
         self._scheduler = scheduler
         self._parsed = scheduler.parsed
-        self._callers: dict[Node, list[tuple[Node, Use]]] = {}
+        self._callers: dict[Node, list[tuple[Node, ReferenceKind]]] = {}
         self._called_elsewhere: set[Identity] = set()  # a copy in another unit has a caller
         self._ambiguous: set[Identity] = set()  # some call that may mean it is not followed
         self._linkers: dict[str, Linker] = {}
@@ -215,7 +215,7 @@ class CallGraph:
                     if node.unit in ring:
                         break
 
-    def _find_callers(self, node: Node, users: list[str]) -> Iterator[tuple[Node, Use]]:
+    def _find_callers(self, node: Node, users: list[str]) -> Iterator[tuple[Node, ReferenceKind]]:
         symbols, symbol = self._parsed[node.unit], self.symbol(node)
         if self._is_callback_table(node) and not self._neighbours.has_main(node.unit):
             return
@@ -244,7 +244,7 @@ class CallGraph:
         return True
 
 
-def _calls_own_copy(symbols: Symbols, symbol: Symbol) -> bool:
+def _calls_own_copy(symbols: SymbolIndex, symbol: Symbol) -> bool:
     copy = symbols.by_key.get(symbol.key)
     return bool(copy and copy.span == symbol.span) and any(
         referrer is not copy and referrer.kind != "variable" and reference.use != "table"

@@ -12,9 +12,9 @@ from launchlint.facts.outcomes import EntryResult
 from launchlint.ir.codec import IR_CLASSES, Codec, tuple_classes
 from launchlint.ir.program import Site
 from launchlint.linking.linked import LinkedProgram
-from launchlint.linking.linker import Node, Symbols
+from launchlint.linking.linker import Node, SymbolIndex
 from launchlint.linking.loading import Loader
-from launchlint.linking.questions import Project, Question
+from launchlint.linking.questions import Dependency, Project
 
 
 class Preload(NamedTuple):
@@ -32,17 +32,17 @@ class Analyse(NamedTuple):
     failures: dict[str, str]  # units not to try again, each with the reason
 
 
-class Outcome(NamedTuple):
+class EntryOutcome(NamedTuple):
     result: EntryResult
     sites: tuple[Site, ...] = ()  # that the result names and that lie in other units
     unparsed: tuple[str, ...] = ()  # files that it needed and that failed to parse
-    asked: tuple[tuple[Question, Any], ...] = ()
+    asked: tuple[tuple[Dependency, Any], ...] = ()
 
 
-OUTCOME_CODEC = Codec([*IR_CLASSES, *tuple_classes(findings, outcomes, scenario), Outcome])
+OUTCOME_CODEC = Codec([*IR_CLASSES, *tuple_classes(findings, outcomes, scenario), EntryOutcome])
 
 
-def annotation_problems(symbols: Symbols) -> list[Problem]:
+def annotation_problems(symbols: SymbolIndex) -> list[Problem]:
     return [
         Problem(error.span.path, error.message, error.span.line, fatal=True)
         for error in symbols.summary.errors
@@ -67,7 +67,7 @@ class Jobs:
         symbols = self._loader.symbols(job.unit, self._project.layout.recipe(job.unit))
         return symbols.summary if symbols else self._loader.failures[job.unit]
 
-    def _analyse(self, job: Analyse) -> Outcome:
+    def _analyse(self, job: Analyse) -> EntryOutcome:
         from launchlint.checking.entry import analyse_entry
 
         self._loader.failures.update(job.failures)
@@ -87,7 +87,7 @@ class Jobs:
         return outcome
 
 
-def _outcome(program: LinkedProgram, result: EntryResult, home: str) -> Outcome:
+def _outcome(program: LinkedProgram, result: EntryResult, home: str) -> EntryOutcome:
     named = {launch.span for launch in result.launches} | {span for span, _ in result.missed}
     problems = list(result.problems)
     sites: list[Site] = []
@@ -97,6 +97,6 @@ def _outcome(program: LinkedProgram, result: EntryResult, home: str) -> Outcome:
             problems += annotation_problems(symbols)
             sites += [site for site in symbols.summary.sites if site.span in named]
     result = result._replace(problems=tuple(problems))
-    return Outcome(
+    return EntryOutcome(
         result, tuple(dict.fromkeys(sites)), tuple(map(program.file_of, program.failures))
     )

@@ -10,7 +10,7 @@ from launchlint.facts.findings import LaunchReport, Problem
 from launchlint.frontend.clang.launch_scan import scan_sites
 from launchlint.ir.program import Site
 from launchlint.ir.source import Span
-from launchlint.linking.symbols import Summary
+from launchlint.linking.symbols import UnitSummary
 from launchlint.project.layout import Layout
 
 _NAMED_INCLUDES = 3
@@ -41,7 +41,7 @@ def failed_to_parse(unit: str) -> str:
     return f"{os.path.basename(unit)} could not be parsed"
 
 
-def damage(unit: str, summary: Summary, relevant: Iterable[str]) -> Problem | None:
+def damage(unit: str, summary: UnitSummary, relevant: Iterable[str]) -> Problem | None:
     """What a unit's errors cost, if anything. `relevant` has the keys that lead to the GPU."""
     errors = [error for error in summary.errors if not error.annotation]
     if not errors and not summary.missing:

@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterable, Sequence
 from launchlint.cache import analysis_fingerprint, digest
 from launchlint.checking.plugins import plugin_fingerprint
 from launchlint.ir.codec import DecodeError
-from launchlint.linking.linker import Linker, Node, Rings, Symbols
+from launchlint.linking.linker import Linker, Node, Rings, SymbolIndex
 from launchlint.linking.loading import internal_error
 from launchlint.linking.questions import Project
 from launchlint.linking.store import cached_summary
-from launchlint.linking.symbols import Summary
+from launchlint.linking.symbols import UnitSummary
 from launchlint.processes.workers import Failure, Pool, Task, usable_cores
 from launchlint.project.neighbours import Role
-from launchlint.run.jobs import OUTCOME_CODEC, Analyse, Jobs, Lower, Outcome, Preload
+from launchlint.run.jobs import OUTCOME_CODEC, Analyse, EntryOutcome, Jobs, Lower, Preload
 
 # Backstops by the clock, far enough off that load does not reach them. The watchdog and the
 # engine's budgets are what end a runaway.
@@ -35,7 +35,7 @@ class Scheduler:
         self._counts = {"parsing": [0, 0], "analysing": [0, 0]}
         self._fingerprint = ""
         self._crashed: dict[str, str] = {}
-        self.parsed: dict[str, Symbols] = {}
+        self.parsed: dict[str, SymbolIndex] = {}
         self.failed: dict[str, str] = {}
 
     def close(self) -> None:
@@ -46,13 +46,13 @@ class Scheduler:
         self._parse(units, self.parsed, self.failed)
 
     def _parse(
-        self, units: Iterable[str], parsed: dict[str, Symbols], failed: dict[str, str]
+        self, units: Iterable[str], parsed: dict[str, SymbolIndex], failed: dict[str, str]
     ) -> None:
         layout = self._layout
         wanted = []
         for unit in sorted({unit for unit in units if unit not in parsed and unit not in failed}):
             if summary := cached_summary(layout, layout.recipe(unit)):
-                parsed[unit] = Symbols(summary)
+                parsed[unit] = SymbolIndex(summary)
             else:
                 wanted.append(unit)
         if not wanted:
@@ -63,8 +63,8 @@ class Scheduler:
         tasks = [Task(Lower(unit), PARSE_SECONDS, ("parser", unit)) for unit in wanted]
         for position, answer in self._pool.run(tasks):
             unit = wanted[position]
-            if isinstance(answer, Summary):
-                parsed[unit] = Symbols(answer)
+            if isinstance(answer, UnitSummary):
+                parsed[unit] = SymbolIndex(answer)
             elif isinstance(answer, Failure):
                 failed[unit] = self._crashed[unit] = _parse_failure(answer)
             else:
@@ -79,7 +79,7 @@ class Scheduler:
         parsed, failed = dict(self.parsed), dict(self.failed)
         wanted: set[str] = set()
 
-        def symbols(unit: str) -> Symbols | None:
+        def symbols(unit: str) -> SymbolIndex | None:
             if unit not in parsed and unit not in failed:
                 wanted.add(unit)
             return parsed.get(unit)
@@ -95,9 +95,11 @@ class Scheduler:
             self._parse(wanted, parsed, failed)
             wanted.clear()
 
-    def analyse(self, entries: Sequence[Node], fallback: bool) -> dict[Node, Outcome | Failure]:
+    def analyse(
+        self, entries: Sequence[Node], fallback: bool
+    ) -> dict[Node, EntryOutcome | Failure]:
         keys = {entry: self._key(entry, fallback) for entry in entries}
-        outcomes: dict[Node, Outcome | Failure] = {}
+        outcomes: dict[Node, EntryOutcome | Failure] = {}
         for entry, key in keys.items():
             if outcome := self._cached(key):
                 outcomes[entry] = outcome
@@ -135,12 +137,12 @@ class Scheduler:
         unit = self._layout.recipe(entry.unit).key
         return digest("entry", self._fingerprint, unit, entry.key, fallback)
 
-    def _cached(self, key: str) -> Outcome | None:
+    def _cached(self, key: str) -> EntryOutcome | None:
         try:
             outcome = OUTCOME_CODEC.decode(self._layout.cache.read(key) or b"")
         except DecodeError:
             return None
-        if not isinstance(outcome, Outcome) or len(outcome) != len(Outcome._fields):
+        if not isinstance(outcome, EntryOutcome) or len(outcome) != len(EntryOutcome._fields):
             return None
         if any(self._project.answer(question) != answer for question, answer in outcome.asked):
             return None

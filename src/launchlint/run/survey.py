@@ -17,7 +17,7 @@ from launchlint.linking.questions import Project
 from launchlint.linking.symbols import plain_name
 from launchlint.processes.workers import Failure
 from launchlint.run.callers import CallGraph
-from launchlint.run.jobs import Outcome, annotation_problems
+from launchlint.run.jobs import EntryOutcome, annotation_problems
 from launchlint.run.losses import (
     damage,
     failed_to_parse,
@@ -38,7 +38,7 @@ class Survey:
         self._focus = Focus(project)
         self._graph = CallGraph(project, scheduler)
         self._seeds = set(self._focus.units)
-        self._outcomes: dict[tuple[bool, Node], Outcome] = {}  # by whether it is a fallback
+        self._outcomes: dict[tuple[bool, Node], EntryOutcome] = {}  # by whether it is a fallback
         self._crashed: set[Node] = set()
         self._skipped: set[Span] = set()  # some of their instantiations were not analysed
         self._remarks: list[str] = []
@@ -99,7 +99,7 @@ class Survey:
         for entry, outcome in self._scheduler.analyse(wanted, fallback).items():
             if isinstance(outcome, Failure):
                 self._crashed.add(entry)
-                outcome = Outcome(self._failed_entry(entry, outcome))
+                outcome = EntryOutcome(self._failed_entry(entry, outcome))
             self._outcomes[fallback, entry] = outcome
 
     def _failed_entry(self, entry: Node, failure: Failure) -> EntryResult:

@@ -6,7 +6,7 @@ from math import prod
 
 from launchlint.facts.scenario import Address, ArgumentImage, BufferImage, Datum, Scenario
 from launchlint.verify.plan import Plan
-from launchlint.verify.trial import Launch, Range, Region, Trial, Variable
+from launchlint.verify.trial import Allotment, Launch, Range, Trial, Variable
 
 POINTER_BYTES = 8
 _MARGIN = 256
@@ -58,7 +58,7 @@ def sound_trial(plan: Plan, fill: int) -> Trial:
 
 def add_spare(trial: Trial, scenario: Scenario, name: str) -> tuple[Trial, Address]:
     """Add a buffer for a pointer that the scenario leaves without one."""
-    spare = Region(name, 0, *_generous(scenario, 0))
+    spare = Allotment(name, 0, *_generous(scenario, 0))
     return trial._replace(regions=(*trial.regions, spare)), Address(len(trial.regions), 0)
 
 
@@ -69,7 +69,7 @@ def point_at_spare(trial: Trial, scenario: Scenario, position: int) -> Trial:
     return trial._replace(arguments=tuple(arguments))
 
 
-def _region(scenario: Scenario, index: int) -> Region:
+def _region(scenario: Scenario, index: int) -> Allotment:
     buffer, fault = scenario.buffers[index], scenario.fault
     low, high = buffer.reach or _generous(scenario, buffer.size)
     overrun = buffer.reach is not None and (low < 0 or high > buffer.size)
@@ -81,7 +81,7 @@ def _region(scenario: Scenario, index: int) -> Region:
         overrun = True
     variable = _variable(buffer)
     native = variable in ("shared", "dynamic") and not overrun
-    return Region(
+    return Allotment(
         buffer.name,
         buffer.size,
         -round_up(-min(low, 0), _MARGIN),

@@ -18,7 +18,7 @@ from launchlint.verify.cuda_memory import DeviceBlock, DriverError, allocate, ch
 from launchlint.verify.memory import Block, Contents, argument_bytes, check_budget, check_size
 from launchlint.verify.nvrtc import assemble, compile_kernel
 from launchlint.verify.selection import choose
-from launchlint.verify.trial import Copy, DeviceFacts, Launch, Outcome, Stop, Trial
+from launchlint.verify.trial import Copy, DeviceFacts, Launch, Stop, Trial, TrialResult
 
 _CUPY_ERRORS = (runtime.CUDARuntimeError, cupy.cuda.driver.CUDADriverError)
 _UNSIGNED = 1 << 32
@@ -49,7 +49,7 @@ class CudaDevice:
             shared=chosen["sharedMemPerBlockOptin"],
         )
 
-    def launch(self, trial: Trial) -> Outcome:
+    def launch(self, trial: Trial) -> TrialResult:
         check_budget(trial, self._budget, self.facts.name)
         try:
             with ExitStack() as cleanup:
@@ -57,7 +57,7 @@ class CudaDevice:
         except (DriverError, *_CUPY_ERRORS) as error:
             raise self._stop(str(error)) from None
 
-    def copy(self, copy: Copy) -> Outcome:
+    def copy(self, copy: Copy) -> TrialResult:
         check_size(max(copy.capacity, copy.size), self._budget, self.facts.name)
         host = np.zeros(copy.size, np.uint8).ctypes
         address = 0 if copy.state == "null" else runtime.malloc(copy.capacity)
@@ -70,18 +70,18 @@ class CudaDevice:
             else:
                 runtime.memcpy(host.data, start, copy.size, runtime.memcpyDeviceToHost)
         except runtime.CUDARuntimeError as error:
-            return Outcome("refused", str(error).partition(":")[0])
+            return TrialResult("refused", str(error).partition(":")[0])
         finally:
             if copy.state == "live":
                 driver.cuMemFree(address)
-        return Outcome("clean")
+        return TrialResult("clean")
 
     def _stop(self, error: str) -> Stop:
         if "OUT_OF_MEMORY" in error or "MemoryAllocation" in error:
             return Stop("skipped", f"too large for the device: {error} on {self.facts.name}")
         return Stop("inconclusive", f"the run could not be set up on {self.facts.name}: {error}")
 
-    def _launch(self, trial: Trial, cleanup: ExitStack) -> Outcome:
+    def _launch(self, trial: Trial, cleanup: ExitStack) -> TrialResult:
         compiled = compile_kernel(trial.source, trial.kernel, self._architecture)
         moved = ptx.redirect(compiled.ptx, compiled.entry, trial)
         _require_target(trial, moved)
@@ -100,15 +100,15 @@ class CudaDevice:
         try:
             _enqueue(function.ptr, trial.launch, arguments)
         except DriverError as error:
-            return Outcome("refused", str(error))
+            return TrialResult("refused", str(error))
         (status,) = driver.cuCtxSynchronize()
         if status == driver.CUresult.CUDA_SUCCESS:
             return contents.inspect()
         if status == driver.CUresult.CUDA_ERROR_ILLEGAL_ADDRESS:
-            return Outcome("fault", status.name)
+            return TrialResult("fault", status.name)
         if status == driver.CUresult.CUDA_ERROR_MISALIGNED_ADDRESS:
-            return Outcome("misaligned", status.name)
-        return Outcome("failed", status.name)
+            return TrialResult("misaligned", status.name)
+        return TrialResult("failed", status.name)
 
 
 def _require_target(trial: Trial, moved: ptx.Redirected | None) -> None:

@@ -11,7 +11,7 @@ from cupy.cuda import runtime
 
 from launchlint.verify.control import round_up
 from launchlint.verify.memory import Block, Bytes, HostBlock
-from launchlint.verify.trial import Region
+from launchlint.verify.trial import Allotment
 
 _LEAST_UNMAPPED = 1 << 34  # beyond what a 32-bit index of 4-byte elements reaches
 _MOST_UNMAPPED = 1 << 38
@@ -49,7 +49,7 @@ class DeviceBlock:
         return content
 
 
-def allocate(region: Region, ordinal: int, cleanup: ExitStack) -> Block:
+def allocate(region: Allotment, ordinal: int, cleanup: ExitStack) -> Block:
     if region.place == "host":
         return HostBlock(region)
     if region.guard is not None or region.place == "nowhere":
@@ -59,7 +59,7 @@ def allocate(region: Region, ordinal: int, cleanup: ExitStack) -> Block:
     return DeviceBlock(start - region.low)
 
 
-def _between_unmapped_pages(region: Region, ordinal: int, cleanup: ExitStack) -> int:
+def _between_unmapped_pages(region: Allotment, ordinal: int, cleanup: ExitStack) -> int:
     """Reserve a wide range of addresses and map only its middle. CuPy does not wrap these calls."""
     properties = driver.CUmemAllocationProp()
     properties.type = driver.CUmemAllocationType.CU_MEM_ALLOCATION_TYPE_PINNED

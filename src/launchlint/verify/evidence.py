@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Protocol, TypeVar
 
 from launchlint.facts.findings import Verification
-from launchlint.verify.trial import Copy, DeviceFacts, Outcome, Trial
+from launchlint.verify.trial import Copy, DeviceFacts, Trial, TrialResult
 
 Choice = TypeVar("Choice")
 
@@ -15,7 +15,7 @@ class Bench(Protocol):
     @property
     def device(self) -> DeviceFacts: ...
 
-    def run(self, trial: Trial | Copy) -> Outcome: ...
+    def run(self, trial: Trial | Copy) -> TrialResult: ...
 
 
 def first_confirmed(
@@ -30,7 +30,7 @@ def first_confirmed(
     return next((a for a in answers if a.status == "not-reproduced"), answers[0])
 
 
-def spoiled(bench: Bench, run: str, outcome: Outcome) -> Verification:
+def spoiled(bench: Bench, run: str, outcome: TrialResult) -> Verification:
     """A run went wrong in a way that was not predicted."""
     return Verification(
         "inconclusive", f"the {run} was not clean on {bench.device.name} ({outcome.error})"

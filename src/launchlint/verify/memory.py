@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from launchlint.facts.scenario import Address, Datum
-from launchlint.verify.trial import Outcome, Region, Stop, Trial
+from launchlint.verify.trial import Allotment, Stop, Trial, TrialResult
 
 Bytes = NDArray[np.uint8]
 _WATCHED_BUDGET = 1 << 30  # these are read back to the host
@@ -33,7 +33,7 @@ class Block(Protocol):
 class HostBlock:
     """Pageable memory of this process or, for the place "nowhere", pages that none may touch."""
 
-    def __init__(self, region: Region) -> None:
+    def __init__(self, region: Allotment) -> None:
         length = region.high - region.low
         self._pages = mmap.mmap(-1, length)
         self._view: Bytes = np.frombuffer(self._pages, np.uint8)
@@ -139,10 +139,10 @@ class Contents:
                 block.fill(*region.watch, region.paint)
                 self._before = block.read(region.low, region.high)
 
-    def inspect(self) -> Outcome:
+    def inspect(self) -> TrialResult:
         """The outcome of a run that ended without an error."""
         if self._before is None:
-            return Outcome("clean")
+            return TrialResult("clean")
         digest = hashlib.blake2b()
         first, elsewhere = None, False
         for region, block in self._pairs:
@@ -161,4 +161,4 @@ class Contents:
                     start = datum.offset - region.low
                     after[start : start + datum.size] = 0
             digest.update(after.data)
-        return Outcome("clean", "", first, elsewhere, digest.hexdigest())
+        return TrialResult("clean", "", first, elsewhere, digest.hexdigest())

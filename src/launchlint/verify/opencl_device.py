@@ -26,7 +26,7 @@ from launchlint.verify.memory import (
 )
 from launchlint.verify.opencl_source import Rewritten, local_to_global, surround_constant
 from launchlint.verify.selection import choose
-from launchlint.verify.trial import Copy, DeviceFacts, Launch, Outcome, Region, Stop, Trial
+from launchlint.verify.trial import Allotment, Copy, DeviceFacts, Launch, Stop, Trial, TrialResult
 
 cl: Any = pyopencl  # much of it is attached at import time, where a type checker cannot see it
 
@@ -39,7 +39,7 @@ _ADDRESS_ERRORS = (-5, -14, -36, -9999)
 class _Buffer:
     """A region inside a larger buffer, so that what lies around it can be painted and read."""
 
-    def __init__(self, device: OpenCLDevice, region: Region) -> None:
+    def __init__(self, device: OpenCLDevice, region: Allotment) -> None:
         self._device = device
         self._origin = round_up(-region.low, device.alignment)
         self._high = max(region.high, 1)
@@ -91,7 +91,7 @@ class OpenCLDevice:
             shared=device.local_mem_size,
         )
 
-    def launch(self, trial: Trial) -> Outcome:
+    def launch(self, trial: Trial) -> TrialResult:
         check_budget(trial, self._budget, self.facts.name)
         try:
             return self._launch(trial)
@@ -101,7 +101,7 @@ class OpenCLDevice:
                 raise Stop("skipped", f"too large for the device: {cause}") from None
             raise Stop("inconclusive", f"the run could not be set up on {cause}") from None
 
-    def copy(self, copy: Copy) -> Outcome:
+    def copy(self, copy: Copy) -> TrialResult:
         check_size(max(copy.capacity, copy.size), self._budget, self.facts.name)
         if copy.state != "live" or copy.offset < 0:
             raise Stop("skipped", "nothing to run: PyOpenCL cannot express this copy")
@@ -113,8 +113,8 @@ class OpenCLDevice:
             else:
                 cl.enqueue_copy(self.queue, host, buffer, src_offset=copy.offset)
         except cl.Error as error:
-            return Outcome("refused", _error_name(error.code))
-        return Outcome("clean")
+            return TrialResult("refused", _error_name(error.code))
+        return TrialResult("clean")
 
     def address_of(self, buffer: Any) -> int:
         """Where a kernel sees a buffer, for the pointers inside structs."""
@@ -139,7 +139,7 @@ class OpenCLDevice:
             self._programs[source, options] = program
         return self._programs[source, options]
 
-    def _launch(self, trial: Trial) -> Outcome:
+    def _launch(self, trial: Trial) -> TrialResult:
         trial = self._with_variables_moved(trial)
         kernel = cl.Kernel(self._program(trial.source, trial.options), trial.kernel)
         blocks: dict[int, Block] = {
@@ -157,16 +157,16 @@ class OpenCLDevice:
                 if argument.given_size != 0:
                     kernel.set_arg(position, value)
         except cl.Error as error:
-            return Outcome("refused", _error_name(error.code))
+            return TrialResult("refused", _error_name(error.code))
         if status := _enqueue(self.queue, kernel, trial.launch):
-            return Outcome("refused", _error_name(status))
+            return TrialResult("refused", _error_name(status))
         try:
             self.queue.finish()
             # Some drivers report a kernel's fault only to the next command.
             cl.enqueue_copy(self.queue, self._probe, bytes(1))
         except cl.Error as error:
             result = _error_name(error.code)
-            return Outcome("fault" if error.code in _ADDRESS_ERRORS else "failed", result)
+            return TrialResult("fault" if error.code in _ADDRESS_ERRORS else "failed", result)
         return contents.inspect()
 
     def _with_variables_moved(self, trial: Trial) -> Trial:
@@ -225,7 +225,7 @@ def _with_local_memory_moved(trial: Trial, arrays: tuple[str, ...], most: int) -
         known = [i for i, r in enumerate(regions) if (r.variable, r.symbol) == ("shared", name)]
         if not known:
             known = [len(regions)]
-            regions.append(Region(name, most, 0, most))
+            regions.append(Allotment(name, most, 0, most))
         pointer = Datum(0, POINTER_BYTES, Address(known[0], 0))
         arguments.append(ArgumentImage(name, "char *", POINTER_BYTES, (pointer,)))
     return trial._replace(regions=tuple(regions), arguments=tuple(arguments))

@@ -6,7 +6,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from launchlint.verify.trial import Region
+from launchlint.verify.trial import Allotment
 
 _TOKEN = re.compile(
     r"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\w+|\s+|.""", re.DOTALL
@@ -44,7 +44,7 @@ def local_to_global(source: str, kernel: str, group: tuple[int, ...]) -> Rewritt
     return Rewritten("".join(replacements.get(token, token) for token in tokens), tuple(arrays))
 
 
-def surround_constant(source: str, region: Region, fill: int) -> str | None:
+def surround_constant(source: str, region: Allotment, fill: int) -> str | None:
     """Put `__constant T name[...] = {...};` in a struct with the region's other bytes around it.
 
     None if the source has no such declaration.
@@ -81,7 +81,7 @@ def surround_constant(source: str, region: Region, fill: int) -> str | None:
     )
 
 
-def _zone(region: Region, fill: int, low: int, high: int) -> str:
+def _zone(region: Allotment, fill: int, low: int, high: int) -> str:
     painted = range(*region.watch or (0, 0))
     return (
         "{" + ",".join(str(region.paint if n in painted else fill) for n in range(low, high)) + "}"

@@ -7,7 +7,7 @@ from launchlint.facts.scenario import Fault
 from launchlint.verify.control import fills, round_up, sound_trial
 from launchlint.verify.evidence import Bench, data_remark, first_confirmed, spoiled
 from launchlint.verify.plan import Plan
-from launchlint.verify.trial import Outcome, Range, Region, Stop, Trial
+from launchlint.verify.trial import Allotment, Range, Stop, Trial, TrialResult
 
 _WIDEST_ACCESS = 16  # bytes, and so the most alignment that an instruction needs
 _ZONE = 4096
@@ -57,7 +57,7 @@ def _guarded(control: Trial, target: int, fault: Fault, bench: Bench) -> Verific
     )
 
 
-def _placements(region: Region, fault: Fault) -> list[Region]:
+def _placements(region: Allotment, fault: Fault) -> list[Allotment]:
     """The region against unmapped pages: as close as the access needs, then as wide loads allow."""
     unmapped = 2 * (region.high - region.low)
     if fault.offset < 0:
@@ -104,7 +104,7 @@ def _red_zone(control: Trial, target: int, fault: Fault, bench: Bench) -> Verifi
     )
 
 
-def _painted_runs(trial: Trial, target: int, zone: Range, bench: Bench) -> list[Outcome]:
+def _painted_runs(trial: Trial, target: int, zone: Range, bench: Bench) -> list[TrialResult]:
     """One run for each paint, stopping at an error or a broken canary."""
     runs = []
     for paint in _PAINTS:
@@ -115,7 +115,7 @@ def _painted_runs(trial: Trial, target: int, zone: Range, bench: Bench) -> list[
     return runs
 
 
-def _trespass(runs: list[Outcome], where: str) -> str | None:
+def _trespass(runs: list[TrialResult], where: str) -> str | None:
     if runs[-1].first_change is not None:
         return f"overwrote the canary {where} (byte {runs[-1].first_change})"
     if len({run.digest for run in runs}) > 1:
@@ -123,5 +123,5 @@ def _trespass(runs: list[Outcome], where: str) -> str | None:
     return None
 
 
-def _where(region: Region, fault: Fault) -> str:
+def _where(region: Allotment, fault: Fault) -> str:
     return f"{'before' if fault.offset < 0 else 'after'} `{region.name}`"

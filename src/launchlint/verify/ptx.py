@@ -10,7 +10,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from launchlint.verify.trial import Region, Stop, Trial
+from launchlint.verify.trial import Allotment, Stop, Trial
 
 SLOTS = "__launchlint_slots"  # the new addresses, one for each region
 _DECLARATION = re.compile(
@@ -78,7 +78,7 @@ def _declared(match: re.Match[str]) -> Declared:
     return Declared(match["name"], match["space"], size, dynamic, match["end"] == "=")
 
 
-def _variables_of(region: Region, declared: list[Declared], entry: str) -> list[Declared]:
+def _variables_of(region: Allotment, declared: list[Declared], entry: str) -> list[Declared]:
     if region.variable == "dynamic":  # every `extern __shared__` is the same memory
         return [variable for variable in declared if variable.dynamic]
     *scopes, name = re.sub(r"<.*>", "", region.symbol).split("::")

@@ -15,7 +15,7 @@ import time
 from typing import IO, Any
 
 from launchlint.facts.scenario import Api
-from launchlint.verify.trial import Copy, DeviceFacts, Outcome, Stop, Trial
+from launchlint.verify.trial import Copy, DeviceFacts, Stop, Trial, TrialResult
 
 HOST_MEMORY_BUDGET = 6 << 30
 _POLL_SECONDS = 0.1
@@ -90,14 +90,14 @@ class Session:
         assert self._device is not None
         return self._device
 
-    def run(self, trial: Trial | Copy) -> Outcome:
+    def run(self, trial: Trial | Copy) -> TrialResult:
         child = self._child or self._start()
         child.send(trial)
-        outcome: Outcome | None = self._receive(child)
+        outcome: TrialResult | None = self._receive(child)
         if outcome is None:
             # On a CPU device, this is what a kernel's illegal address looks like.
             cause = child.cause_of_death()
-            outcome = Outcome("fault" if cause in _ADDRESS_SIGNALS else "failed", cause)
+            outcome = TrialResult("fault" if cause in _ADDRESS_SIGNALS else "failed", cause)
         if outcome.result not in ("clean", "refused"):
             self.close()
         return outcome

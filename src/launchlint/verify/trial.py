@@ -32,7 +32,7 @@ class Stop(Exception):
         return cls("inconclusive", f"did not compile: {errors[0][:300]}")
 
 
-class Region(NamedTuple):
+class Allotment(NamedTuple):
     """The memory that stands in for one of a scenario's buffers."""
 
     name: str
@@ -66,11 +66,11 @@ class Trial(NamedTuple):
     options: str
     launch: Launch
     arguments: tuple[ArgumentImage, ...]
-    regions: tuple[Region, ...]
+    regions: tuple[Allotment, ...]
     fill: int = 0  # the byte that unknown data is made of
     witness_block: tuple[int, ...] = ()  # the only one that runs if shared memory is redirected
 
-    def with_region(self, index: int, region: Region) -> Trial:
+    def with_region(self, index: int, region: Allotment) -> Trial:
         return self._replace(regions=(*self.regions[:index], region, *self.regions[index + 1 :]))
 
     @property
@@ -91,7 +91,7 @@ class Copy(NamedTuple):
     state: Literal["live", "freed", "null"] = "live"
 
 
-class Outcome(NamedTuple):
+class TrialResult(NamedTuple):
     # "refused": the API returned an error and ran nothing. "fault": an illegal address.
     result: Literal["clean", "refused", "fault", "misaligned", "failed"]
     error: str = ""

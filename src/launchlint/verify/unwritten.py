@@ -6,7 +6,7 @@ from launchlint.facts.findings import Verification
 from launchlint.verify.control import sound_trial
 from launchlint.verify.evidence import Bench, spoiled
 from launchlint.verify.plan import Plan
-from launchlint.verify.trial import Outcome, Stop, Trial
+from launchlint.verify.trial import Stop, Trial, TrialResult
 
 _POISONS = (0x4B, 0xC5)  # a kernel could write one of them by chance, but not both
 # An update such as `y[i] += x[i]` leaves poison as it is unless the data is comparably large.
@@ -59,7 +59,7 @@ def _poisoned(plan: Plan, target: int, fill: int, poison: int) -> Trial:
     return trial.with_region(target, region)
 
 
-def _control(trial: Trial, runs: list[Outcome], bench: Bench) -> str | None:
+def _control(trial: Trial, runs: list[TrialResult], bench: Bench) -> str | None:
     """How it was seen that this kernel's writes do show in the poison."""
     if any(run.changed_elsewhere for run in runs):
         return "the same runs overwrote the poison in other parts of it"

@@ -7,15 +7,15 @@ import pickle
 import sys
 from typing import Protocol
 
-from launchlint.verify.trial import Copy, DeviceFacts, Outcome, Stop, Trial
+from launchlint.verify.trial import Copy, DeviceFacts, Stop, Trial, TrialResult
 
 
 class Device(Protocol):
     facts: DeviceFacts
 
-    def launch(self, trial: Trial) -> Outcome: ...
+    def launch(self, trial: Trial) -> TrialResult: ...
 
-    def copy(self, copy: Copy) -> Outcome: ...
+    def copy(self, copy: Copy) -> TrialResult: ...
 
 
 def _open(api: str, selector: str) -> Device:
@@ -47,7 +47,7 @@ def main(api: str, selector: str) -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
-    def reply(message: DeviceFacts | Outcome | Stop) -> None:
+    def reply(message: DeviceFacts | TrialResult | Stop) -> None:
         pickle.dump(message, replies)
         replies.flush()
 

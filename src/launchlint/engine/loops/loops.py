@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from launchlint.engine.expressions import is_pure
 from launchlint.engine.loops.induction import GEOMETRIC, Changed, changed_locals
-from launchlint.engine.loops.summaries import Summary
+from launchlint.engine.loops.summaries import LoopSummary
 from launchlint.engine.machine import JumpTarget, Machine, Parked
 from launchlint.engine.state import PathEnded
 from launchlint.engine.values import NOTHING, Int, marks_of, truth
@@ -48,7 +48,7 @@ def _run(m: Machine, loop: ir.Loop, target: JumpTarget) -> None:
 def _counted(m: Machine, loop: ir.Loop, target: JumpTarget) -> None:
     """A summary is exact for most counted loops. The others are unrolled, if they are short."""
     checkpoint, blurs = m.checkpoint(), m.blurs
-    summary = Summary(m, loop, target)
+    summary = LoopSummary(m, loop, target)
     trip = summary.run()
     if trip.count is None:
         return
@@ -66,7 +66,7 @@ def _counted(m: Machine, loop: ir.Loop, target: JumpTarget) -> None:
         m.blurs = blurs
         m.unrolled *= max(most, 1)
         _unroll(m, loop, target, most + 1, undecided=True)
-        Summary(m, loop, target).run()
+        LoopSummary(m, loop, target).run()
 
 
 def _irregular(m: Machine, loop: ir.Loop, target: JumpTarget, geometric: list[Changed]) -> None:
@@ -80,7 +80,7 @@ def _irregular(m: Machine, loop: ir.Loop, target: JumpTarget, geometric: list[Ch
         _unroll(
             m, loop, target, MAX_ENDLESS_TRIPS if endless else MAX_IRREGULAR_TRIPS, undecided=False
         )
-    Summary(m, loop, target).run()
+    LoopSummary(m, loop, target).run()
 
 
 def _predict(m: Machine, loop: ir.Loop, geometric: list[Changed]) -> int | None:

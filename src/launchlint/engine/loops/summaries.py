@@ -35,7 +35,7 @@ MAX_PASSES = 9
 MAX_CARRIED_CELLS = 16
 
 
-class Summary:
+class LoopSummary:
     """One attempt to summarise a loop from the machine's current state."""
 
     def __init__(self, m: Machine, loop: ir.Loop, target: JumpTarget):

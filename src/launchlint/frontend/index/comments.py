@@ -8,7 +8,7 @@ from typing import NamedTuple
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor, lazy
 from launchlint.frontend.clang.parsing import Parse, SourceFile
-from launchlint.frontend.index.declared import Outline
+from launchlint.frontend.index.top_level import TopLevel
 from launchlint.ir.program import Diagnostic
 from launchlint.ir.source import Span
 from launchlint.source.tokens import COMMENT_OR_STRING
@@ -72,11 +72,15 @@ class Comments:
             return self.parse.expanded(defined.start)
         return own
 
-    def diagnostics(self, outline: Outline) -> list[Diagnostic]:
+    def diagnostics(self, top_level: TopLevel) -> list[Diagnostic]:
         found = []
         for comment in self.all:
             problem = self.problems.get(comment) or malformed(comment.text)
-            if not problem and comment not in self.attached and not _has_function(outline, comment):
+            if (
+                not problem
+                and comment not in self.attached
+                and not _has_function(top_level, comment)
+            ):
                 problem = "it must stand inside a function or just above one"
             if problem:
                 found.append(
@@ -90,9 +94,9 @@ def _is_above(comment: Comment, start: int) -> bool:
     return comment.end <= start and between in ([], ["extern", '"', '"'])
 
 
-def _has_function(outline: Outline, comment: Comment) -> bool:
+def _has_function(top_level: TopLevel, comment: Comment) -> bool:
     """Whether it belongs to a function that nothing uses."""
-    ranges = map(outline.range_of, outline.of_kind(kinds.FUNCTIONS | kinds.TEMPLATES))
+    ranges = map(top_level.range_of, top_level.of_kind(kinds.FUNCTIONS | kinds.TEMPLATES))
     return any(
         file is comment.file
         and file.text[end - 1 : end] == "}"

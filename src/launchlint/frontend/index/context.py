@@ -9,11 +9,11 @@ from launchlint.frontend.clang.libclang import Cursor, lazy
 from launchlint.frontend.clang.parsing import Error, Parse, SourceFile
 from launchlint.frontend.index.classes import Classes
 from launchlint.frontend.index.comments import Comments
-from launchlint.frontend.index.declared import Outline
 from launchlint.frontend.index.macros import Macros
 from launchlint.frontend.index.repairs import Repairs
 from launchlint.frontend.index.sites import Sites
 from launchlint.frontend.index.symbols import Symbols
+from launchlint.frontend.index.top_level import TopLevel
 from launchlint.frontend.index.typetable import TypeTable
 from launchlint.ir import nodes as ir
 from launchlint.ir.source import Span
@@ -36,9 +36,9 @@ class Context:
         self.types = TypeTable(parse.request.language == "opencl")
         self.classes = Classes(self.types)
         self.symbols = Symbols(parse, self.classes)
-        self.outline = Outline(parse)
+        self.top_level = TopLevel(parse)
         self.macros = Macros(parse)
-        self.sites = Sites(parse, self.macros, self.outline)
+        self.sites = Sites(parse, self.macros, self.top_level)
         self.comments = Comments(parse)
         self.errors = repairs.errors(parse) + [
             e for e in parse.errors if not repairs.is_appended(e)

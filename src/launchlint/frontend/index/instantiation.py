@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor
 from launchlint.frontend.clang.parsing import Parse, SourceFile
-from launchlint.frontend.index.declared import Outline
 from launchlint.frontend.index.sites import Sites
 from launchlint.frontend.index.symbols import qualified_name
+from launchlint.frontend.index.top_level import TopLevel
 
 PREFIX = "__launchlint_"
 _EXPLICIT = re.compile(r"\btemplate\s+(?!\s|<|class\b|struct\b|union\b)([^;{}#\"]*\))\s*;")
@@ -18,13 +18,13 @@ _DECLARATOR = re.compile(r"(.*?[\s*&])((?:\w+\s*::\s*)*\w+\s*(?:<.*>)?)\s*$", re
 _SPECIFIERS = re.compile(r"\b(?:__global__|__device__|__host__|__forceinline__|static|inline)\b")
 
 
-def explicit_instantiations(parse: Parse, outline: Outline) -> list[str]:
+def explicit_instantiations(parse: Parse, top_level: TopLevel) -> list[str]:
     if parse.request.language not in ("cuda", "c++"):
         return []
-    return [line for file in parse.project_files for line in _explicit(parse, outline, file)]
+    return [line for file in parse.project_files for line in _explicit(parse, top_level, file)]
 
 
-def plausible_instantiations(parse: Parse, outline: Outline, sites: Sites) -> list[str]:
+def plausible_instantiations(parse: Parse, top_level: TopLevel, sites: Sites) -> list[str]:
     """For the main file's launchers that nothing instantiates, with `float` for each type.
 
     A header's are left to the files that use them. A value parameter is never made up, since a
@@ -32,17 +32,17 @@ def plausible_instantiations(parse: Parse, outline: Outline, sites: Sites) -> li
     """
     templates = {}
     for file, offset in sites.absent():
-        holder = outline.enclosing(file, offset) if file is parse.main else None
+        holder = top_level.enclosing(file, offset) if file is parse.main else None
         if holder and holder.kind == kinds.FUNCTION_TEMPLATE and not parse.is_skipped(file, offset):
             templates[holder.declared] = holder
     for file, offset in sites.carried if templates else ():
-        if holder := outline.enclosing(file, offset):
+        if holder := top_level.enclosing(file, offset):
             templates.pop(holder.declared, None)
     lines = []
     for template in templates.values():
         parameters = [c for c in template.children if c.kind in kinds.TEMPLATE_PARAMETERS]
         required = [each for each in parameters if "=" not in _text(parse, each)]
-        _, start, _ = outline.range_of(template)
+        _, start, _ = top_level.range_of(template)
         is_member = template.parent is not None and template.parent.kind in kinds.RECORDS
         if not is_member and all(each.kind == kinds.TYPE_PARAMETER for each in required):
             name = f"{qualified_name(template)}<{', '.join('float' for _ in required)}>"
@@ -54,7 +54,7 @@ def _text(parse: Parse, cursor: Cursor) -> str:
     return parse.main.code[parse.written(cursor.start).offset : parse.written(cursor.end).offset]
 
 
-def _explicit(parse: Parse, outline: Outline, file: SourceFile) -> Iterator[str]:
+def _explicit(parse: Parse, top_level: TopLevel, file: SourceFile) -> Iterator[str]:
     """`template void f<int>(int *);` has no cursor, but a pointer to that function has."""
     if "template" not in file.text:
         return
@@ -69,7 +69,7 @@ def _explicit(parse: Parse, outline: Outline, file: SourceFile) -> Iterator[str]
         result, name = (part.replace("\0", " ") for part in declarator.groups())
         tag = f"{PREFIX}{parse.project_files.index(file)}_{match.start()}"
         line = f"static auto {tag} = static_cast<{result}(*){parameters}>(&{name});"
-        yield _in_namespaces(_namespaces_at(outline, file, match.start()), line)
+        yield _in_namespaces(_namespaces_at(top_level, file, match.start()), line)
 
 
 def _split_parameters(declaration: str) -> tuple[str, str]:
@@ -90,10 +90,10 @@ def _hide_spaces_in_arguments(head: str) -> str:
     return "".join(characters)
 
 
-def _namespaces_at(outline: Outline, file: SourceFile, offset: int) -> list[str]:
+def _namespaces_at(top_level: TopLevel, file: SourceFile, offset: int) -> list[str]:
     found = []
-    for namespace in outline.of_kind(frozenset({kinds.NAMESPACE})):
-        holder, start, end = outline.range_of(namespace)
+    for namespace in top_level.of_kind(frozenset({kinds.NAMESPACE})):
+        holder, start, end = top_level.range_of(namespace)
         if holder is file and start <= offset < end:
             found.append(namespace.spelling)
     return found

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from launchlint.frontend.clang.launch_scan import TextSite, find_launches
 from launchlint.frontend.clang.libclang import Cursor, Location, lazy
 from launchlint.frontend.clang.parsing import Parse, SourceFile
-from launchlint.frontend.index.declared import Outline, is_template
 from launchlint.frontend.index.macros import Macros
+from launchlint.frontend.index.top_level import TopLevel, is_template
 from launchlint.ir.program import Site
 from launchlint.ir.source import Span
 
@@ -17,10 +17,10 @@ Anchor = tuple[SourceFile, int]
 
 
 class Sites:
-    def __init__(self, parse: Parse, macros: Macros, outline: Outline) -> None:
+    def __init__(self, parse: Parse, macros: Macros, top_level: TopLevel) -> None:
         self.parse = parse
         self.macros = macros
-        self.outline = outline
+        self.top_level = top_level
         self.carried: set[Anchor] = set()
         self.lost: dict[Anchor, str] = {}
         self.named_by_lost_code: dict[str, str] = {}  # identifier -> reason
@@ -90,7 +90,7 @@ class Sites:
         if macro := self.macros.holding(file, offset):
             if not any(self._is_compiled(*use) for use in self.uses(macro.name)):
                 return f"the macro `{macro.name}` is not used in compiled code", True
-        elif (holder := self.outline.enclosing(file, offset)) and is_template(holder):
+        elif (holder := self.top_level.enclosing(file, offset)) and is_template(holder):
             if cause := self.named_by_lost_code.get(holder.spelling):
                 return self._with_includes(
                     f"a use of `{holder.spelling}` did not parse: {cause}"
@@ -103,7 +103,7 @@ class Sites:
         return self._with_includes("the code around it did not parse" + cause), False
 
     def _is_compiled(self, file: SourceFile, offset: int) -> bool:
-        holder = self.outline.enclosing(file, offset)
+        holder = self.top_level.enclosing(file, offset)
         return not self.parse.is_skipped(file, offset) and not (holder and is_template(holder))
 
     def uses(self, name: str) -> Iterator[Anchor]:

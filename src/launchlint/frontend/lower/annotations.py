@@ -209,7 +209,7 @@ class _Reader:
         ):
             return found
         candidates = {
-            c.first_declaration.declared: c for c in scope.context.outline.values.get(name, ())
+            c.first_declaration.declared: c for c in scope.context.top_level.values.get(name, ())
         }
         if name in ("threadIdx", "blockIdx", "blockDim", "gridDim"):
             builtin = (c for c in scope.parse.root.children if c.kind == kinds.VARIABLE)

@@ -60,7 +60,7 @@ def named_variables(scope: Scope, names: Iterable[str]) -> tuple[list[ir.Expr], 
         others.append(name)
         if this and (name == "this" or name in members or not owner.size):
             variables.append(this.expr.address if isinstance(this.expr, ir.Load) else this.expr)
-        for declaration in scope.context.outline.values.get(name, ()):
+        for declaration in scope.context.top_level.values.get(name, ()):
             if declaration.kind == kinds.VARIABLE:
                 variables.append(scope.symbols.variable(declaration))
     return list(dict.fromkeys(variables)), others

@@ -11,7 +11,7 @@ from launchlint.frontend.clang.parsing import Parse, SourceFile
 _CONTAINERS = kinds.RECORDS | {kinds.NAMESPACE, kinds.LINKAGE, kinds.FRIEND, kinds.ENUM}
 
 
-class Outline:
+class TopLevel:
     def __init__(self, parse: Parse) -> None:
         self.parse = parse
 
