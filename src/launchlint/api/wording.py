@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from launchlint.facts.findings import Related, Witness
 from launchlint.facts.trace import Access, Allocation, Launch
 from launchlint.ir.types import Type
+from launchlint.platforms import PLATFORMS
 from launchlint.queries.examples import Example
 
 
@@ -15,15 +16,15 @@ def plural(count: int, noun: str) -> str:
 
 
 def thread_noun(launch: Launch) -> str:
-    return "thread" if launch.api == "cuda" else "work-item"
+    return PLATFORMS[launch.api].thread
 
 
 def block_noun(launch: Launch) -> str:
-    return "block" if launch.api == "cuda" else "work-group"
+    return PLATFORMS[launch.api].block
 
 
 def shared_noun(launch: Launch) -> str:
-    return "shared memory" if launch.api == "cuda" else "local memory"
+    return PLATFORMS[launch.api].shared_memory
 
 
 def name_of(buffer: Allocation, fallback: str = "") -> str:
@@ -104,6 +105,7 @@ def accessed_here(access: Access, who: str) -> Related:
 
 def never_runs(launch: Launch) -> str:
     """The end of a message about a launch that the API refuses."""
-    if launch.api == "opencl" and launch.result_ignored:
-        return "; the enqueue's result is ignored, so the kernel silently never runs"
+    result = PLATFORMS[launch.api].launch_result
+    if result and launch.result_ignored:
+        return f"; {result} is ignored, so the kernel silently never runs"
     return ", so the kernel never runs"

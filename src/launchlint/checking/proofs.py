@@ -9,6 +9,7 @@ from launchlint.checking.verdicts import MAX_REASONS, combine
 from launchlint.facts.findings import Finding, LaunchReport, Reason, Verdict
 from launchlint.facts.trace import Access, Launch, Trace
 from launchlint.ir.source import Span
+from launchlint.platforms import PLATFORMS
 from launchlint.queries.contracts import requirements
 from launchlint.solver.printing import show
 from launchlint.solver.terms import Term
@@ -67,7 +68,7 @@ def _first_few(reasons: Iterator[Reason]) -> list[Reason]:
 
 def _obstacles(analysis: Analysis, launch: Launch) -> Iterator[Reason]:
     yield from launch.doubts
-    if launch.guessed and launch.api == "opencl":  # its build options may differ too
+    if launch.guessed and PLATFORMS[launch.api].built_at_run_time:  # its options may differ too
         yield Reason("guessed-kernel", launch.guessed)
     if launch.analysed and not analysis.finder.solver.satisfiable((*launch.guard, *launch.running)):
         yield Reason("never-runs", "the API refuses its shape for every input that gets there")

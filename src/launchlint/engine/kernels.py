@@ -26,7 +26,6 @@ from launchlint.engine.values import (
     wraps_in,
 )
 from launchlint.facts.findings import Reason
-from launchlint.facts.scenario import Api
 from launchlint.facts.trace import (
     Access,
     Argument,
@@ -40,6 +39,7 @@ from launchlint.facts.trace import (
 )
 from launchlint.ir.program import Function
 from launchlint.ir.source import Span
+from launchlint.platforms import PLATFORMS, Api
 from launchlint.solver.intervals import Bounds
 from launchlint.solver.solving import relevant
 from launchlint.solver.terms import (
@@ -244,23 +244,24 @@ def _describe(m: Machine, request: Request, path: Path, ordinary: Guard) -> Laun
 
 def _indices(m: Machine, request: Request, bounds: Bounds) -> tuple[Triple, Triple, Guard]:
     """A thread's indices, and the conditions under which it exists."""
-    cuda = request.api == "cuda"
+    platform = PLATFORMS[request.api]
+    limited = platform.profile_applies
     conditions = [request.accepted]
     threads, blocks = [], []
     for axis, (count, size) in enumerate(zip(request.grid, request.block, strict=True)):
-        most = min(bounds.range(size)[1], m.profile.block[axis] if cuda else 2**31)
+        most = min(bounds.range(size)[1], m.profile.block[axis] if limited else 2**31)
         thread = Variable(f"threadIdx.{AXES[axis]}", "thread", 0, most - 1) if most > 1 else ZERO
         # Its range is left wide, so that the kernel's own guards do not fold away.
-        block = Variable(f"blockIdx.{AXES[axis]}", "block", 0, 2**31 if cuda else 2**44)
+        block = Variable(f"blockIdx.{AXES[axis]}", "block", 0, platform.most_blocks)
         block.ordinary = count
         conditions += (count >= 1, size >= 1, thread < size, block < count)
-        if cuda:
+        if limited:
             conditions += (size <= m.profile.block[axis], count <= m.profile.grid[axis])
         if request.total is not None:
             conditions.append(block * size + thread < request.total[axis])
         threads.append(thread)
         blocks.append(block)
-    if cuda:
+    if limited:
         conditions.append(
             request.block[0] * request.block[1] * request.block[2] <= m.profile.threads
         )

@@ -92,6 +92,7 @@ class Region(Allocation):
         if self._present is None:
             kind: VariableKind = "caller" if self.origin == "caller" else "opaque"
             flag = Variable(f"{self.name} != NULL", kind, 0, 1)
+            flag.is_presence = True
             flag.fixed = self.origin == "caller"
             self._present = flag >= 1
         return self._present

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from launchlint.ir.source import Span
+from launchlint.platforms import Api
 
-Api = Literal["cuda", "opencl"]
 Space = Literal["host", "pinned", "managed", "device", "shared", "constant", "private", "unknown"]
 
 

@@ -11,9 +11,10 @@ from typing import Literal, NamedTuple, Protocol
 
 from launchlint.facts.findings import Reason
 from launchlint.facts.profile import Profile
-from launchlint.facts.scenario import Api, ArgumentImage, BufferImage, Space
+from launchlint.facts.scenario import ArgumentImage, BufferImage, Space
 from launchlint.ir.source import Span
 from launchlint.ir.types import Type
+from launchlint.platforms import Api
 from launchlint.solver.terms import FALSE, ONE, TRUE, ZERO, Term, Variable
 
 Guard = tuple[Term, ...]

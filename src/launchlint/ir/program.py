@@ -85,8 +85,8 @@ class Program(Protocol):
     def sites_named(self, names: tuple[str, ...], unit: str) -> frozenset[Span]:
         """`sites_below` for each function that `unit` could mean by these unqualified names."""
 
-    def kernel_creators(self, unit: str) -> tuple[Function, ...]:
-        """The functions of `unit` that call `clCreateKernel` themselves."""
+    def callers(self, library_function: str, unit: str) -> tuple[Function, ...]:
+        """The functions of `unit` that call it themselves."""
 
     def constructed_globals(self, unit: str) -> tuple[Global, ...]:
         """The globals of `unit` whose initialisers run the user's code before `main`."""

@@ -59,11 +59,11 @@ class LinkedProgram:
     def sites_named(self, names: tuple[str, ...], unit: str) -> frozenset[Span]:
         return self._sites_below(*(n for name in names for n in self._linker.named(name, unit)))
 
-    def kernel_creators(self, unit: str) -> tuple[Function, ...]:
+    def callers(self, library_function: str, unit: str) -> tuple[Function, ...]:
         symbols, bodies = self._symbols(unit), self.unit(unit)
         if symbols is None or bodies is None:
             return ()
-        keys = (symbol.key for symbol in symbols.summary.symbols if symbol.creates_kernels)
+        keys = (s.key for s in symbols.summary.symbols if library_function in s.library_calls)
         return tuple(bodies.functions[key] for key in keys if key in bodies.functions)
 
     def constructed_globals(self, unit: str) -> tuple[Global, ...]:

@@ -12,7 +12,7 @@ from launchlint.ir.nodes import FunctionRef, Global
 from launchlint.ir.program import Diagnostic, Function, GlobalVariable, Site, Unit
 from launchlint.ir.source import Span
 from launchlint.ir.walk import Node, walk
-from launchlint.project.outline import GPU_CALLS
+from launchlint.platforms import GPU_CALLS
 
 # closure: it makes the lambda.  table: it makes an object with this virtual method.
 # name: code that did not parse has this identifier.
@@ -43,8 +43,8 @@ class Symbol(NamedTuple):
     gpu: bool  # it launches, or calls a GPU memory function, itself
     lost: bool  # some of it did not parse
     changed: tuple[Global, ...]  # the globals that it uses other than by loading them
-    creates_kernels: bool = False  # it calls clCreateKernel
-    overreads: bool = False  # it seems to give clSetKernelArg more bytes than a variable has
+    library_calls: tuple[str, ...] = ()  # the functions without a body here that it calls
+    oversized: bool = False  # it passes a variable's address with a size that exceeds it
 
     @property
     def instance(self) -> bool:
@@ -139,8 +139,8 @@ class _Reader:
             bool(body.sites) or any(map(self._is_gpu_call, body.functions)),
             body.lost,
             tuple(g for key, g in body.globals.items() if body.unloaded[key] > 0),
-            any(called.name == "clCreateKernel" for called in body.functions),
-            body.overreads,
+            tuple(dict.fromkeys(f.name for f in body.called if f.key not in self._unit.functions)),
+            body.oversized,
         )
 
     def _is_gpu_call(self, function: FunctionRef) -> bool:
@@ -196,7 +196,7 @@ class _Body:
         self.names: list[str] = []
         self.sites: list[Span] = []
         self.lost = False
-        self.overreads = False
+        self.oversized = False
 
     def read(self, root: Node) -> None:
         for node in walk(root):
@@ -223,7 +223,7 @@ class _Body:
                 if isinstance(node.callee, FunctionRef):
                     self.argument_counts[node.callee.key] = len(node.arguments)
                     self.virtual += [node.callee] * node.virtual
-                    self.overreads |= node.callee.name == "clSetKernelArg" and _overreads(node)
+                    self.oversized |= any(map(_exceeds, node.arguments, node.arguments[1:]))
                 self.sites += [node.site] if node.site else []
             case nodes.Launch():
                 self._call(node.kernel)
@@ -247,11 +247,12 @@ class _Body:
             self.called[callee] += 1
 
 
-def _overreads(call: nodes.Call) -> bool:
-    match call.arguments:
-        case _, _, nodes.SizeOf() as size, nodes.Local() as address:
-            return 0 < address.variable.type.size < size.value
-    return False
+def _exceeds(size: nodes.Expr, address: nodes.Expr) -> bool:
+    return (
+        isinstance(size, nodes.SizeOf)
+        and isinstance(address, nodes.Local)
+        and 0 < address.variable.type.size < size.value
+    )
 
 
 _INTERESTING = frozenset(

@@ -23,9 +23,10 @@ from launchlint.engine.values import (
     unknown_condition,
     wraps_in,
 )
-from launchlint.facts.scenario import Api, Space
+from launchlint.facts.scenario import Space
 from launchlint.facts.trace import Endpoint, Pending, Reservation, Transfer
 from launchlint.ir.types import Type
+from launchlint.platforms import Api
 from launchlint.solver.operators import indicator, unwrapped
 from launchlint.solver.terms import FALSE, ONE, TRUE, ZERO, Term, serial
 

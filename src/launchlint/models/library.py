@@ -13,6 +13,7 @@ from launchlint.ir import nodes as ir
 from launchlint.ir.types import Type
 from launchlint.models.cuda import copies, device, launches, memory, queries, streams
 from launchlint.models.host import intrinsics, libc, maths, posix_files, strings
+from launchlint.platforms import may_wait
 
 _TABLES = (libc, strings, maths, intrinsics, device, memory, copies)
 _MODELS = {
@@ -21,10 +22,8 @@ _MODELS = {
     for name, model in table.MODELS.items()
 }
 _STATUS = re.compile(r"cudaError|Status|Result|[a-z]Error_t$")
-_GPU_LIBRARY = re.compile(r"cu|cl[A-Z:]|thrust::|cub::|nccl|at::|c10::|torch::|starpu_|MPI_")
 _OPENCL_CALL = re.compile(r"cl[A-Z]")
 _OPENCL_BUILTIN = re.compile(r"[a-z][a-z0-9_]*$")
-_NEVER_WAITS = re.compile(r"cudaGetError|cuda(Get|Set)Device|cudaEventElapsed|cuGetError")
 
 
 class Library:
@@ -49,7 +48,7 @@ class Library:
         return result.kind == "int" and "Query" not in name and bool(_STATUS.search(result.name))
 
     def may_wait(self, name: str) -> bool:
-        return bool(_GPU_LIBRARY.match(name)) and not _NEVER_WAITS.match(name)
+        return may_wait(name)
 
 
 @cache

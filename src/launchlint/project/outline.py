@@ -9,19 +9,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-# Calls that launch a kernel or handle device memory start with one of these.
-GPU_CALLS = (
-    *("cudaMalloc", "cudaMemcpy", "cudaMemset", "cudaFree", "cudaHostAlloc", "cudaHostRegister"),
-    *("cudaLaunch", "cudaGraphAddKernelNode", "cudaGraphKernelNodeSet", "cudaGraphExecKernelNode"),
-    *("cuMem", "cuLaunch", "cuGraphAddKernelNode"),
-    *("clCreateBuffer", "clCreateSubBuffer", "clEnqueue", "clSetKernelArg", "clSVM"),
-)
-_GPU_WORDS = (
-    *GPU_CALLS,
-    *("enqueueND", "enqueueTask", "enqueueRead", "enqueueWrite", "enqueueCopy", "enqueueMap"),
-    *("enqueueFill", "EnqueueArgs", "KernelFunctor", "make_kernel", "CL_MEM_"),
-    *("device_vector", "device_malloc", "__global__"),
-)
+from launchlint.platforms import GPU_WORDS
 
 _SKIPPED = re.compile(
     r"""//(?:[^\n\\]++|\\.)*+ | /\*.*?(?:\*/|\Z) | R"([^\s()\\"]{0,16})\(.*?(?:\)\1"|\Z)
@@ -57,7 +45,7 @@ class Outline(NamedTuple):
 
 def may_touch_gpu(text: str, extra_words: frozenset[str]) -> bool:
     """A quick test that is true of every file whose outline touches the GPU."""
-    return bool(_LAUNCH.search(text)) or any(word in text for word in (*_GPU_WORDS, *extra_words))
+    return bool(_LAUNCH.search(text)) or any(word in text for word in (*GPU_WORDS, *extra_words))
 
 
 def outline(text: str, header: bool) -> Outline:
@@ -82,7 +70,7 @@ def outline(text: str, header: bool) -> Outline:
         frozenset(scan.kernels),
         frozenset(_WORD.findall(" ".join(scan.active))) if header else words,
         frozenset(word for word in quoted if word and " " not in word),
-        cuda or any(word.startswith(_GPU_WORDS) for word in words),
+        cuda or any(word.startswith(GPU_WORDS) for word in words),
         cuda,
         cuda and bool(_OPTIONAL_CUDA.search(code)),
     )

@@ -27,7 +27,6 @@ INPUT_LADDER = (4096, 2**26)  # beyond the last, an input is extreme unless the 
 NEAR_TYPE_LIMIT = 2**16
 MAX_REPLAYED_TRIPS = 4096
 MAX_RETRIES = 3
-PRESENCE = " != NULL"  # ends the name of a flag that goes without saying when it is set
 
 
 class Example:
@@ -57,7 +56,7 @@ class Example:
     @property
     def needs_null(self) -> bool:
         """Whether an unseen caller has to pass a null pointer."""
-        flags = (v for v in self.values if v.kind == "caller" and v.name.endswith(PRESENCE))
+        flags = (v for v in self.values if v.kind == "caller" and v.is_presence)
         return not all(self.values[flag] for flag in flags)
 
     @property
@@ -65,9 +64,7 @@ class Example:
         named = (
             v for v in self.inputs if v.name and (v.kind != "device" or self.severity != "error")
         )
-        return tuple(
-            {v.name: self(v) for v in named if not (v.name.endswith(PRESENCE) and self(v))}.items()
-        )
+        return tuple({v.name: self(v) for v in named if not (v.is_presence and self(v))}.items())
 
 
 class Question(NamedTuple):
@@ -249,7 +246,7 @@ class Finder:
         inputs = [v for v in in_order(variables_of(conditions)) if v.kind in INPUT_KINDS]
         choosing = selectors(conditions)
         sizes = [v for v in inputs if v not in choosing and v not in self.defaults]
-        present = [v for v in inputs if v.name.endswith(PRESENCE)]
+        present = [v for v in inputs if v.is_presence]
         positive = [v >= v.usual for v in (*sizes, *present)]
         attempts: list[tuple[list[Term], Severity]] = [
             ([*positive, *(v <= max(most, v.low) for v in sizes if v.kind != "device")], "warning")

@@ -126,7 +126,7 @@ class Survey:
             for site in set(graph.symbol(node).sites) - settled:
                 owners.setdefault(site, []).append(graph.enclosing(node))
         # Behind a shared launch wrapper, no unsettled site would lead to these.
-        chosen = {graph.enclosing(node) for node in graph.nodes() if graph.symbol(node).overreads}
+        chosen = {graph.enclosing(node) for node in graph.nodes() if graph.symbol(node).oversized}
         for site, nodes in owners.items():
             hosts = graph.distinct([node for node in nodes if graph.symbol(node).kind == "host"])
             chosen.update(hosts[:MAX_INSTANTIATIONS])

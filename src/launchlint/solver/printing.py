@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from launchlint.solver.terms import Term, Variable, subterms
+from collections.abc import Mapping
+from typing import Any, Protocol
 
 MAX_SHOWN_TERMS = 40
 MAX_SHOWN_CHARACTERS = 200  # a term that is used twice counts once, but is written twice
@@ -10,18 +11,38 @@ _INFIX = {"div": "/", "mod": "%", "bitand": "&", "bitor": "|", "bitxor": "^"}
 _INFIX |= {"and": "&&", "or": "||"}
 
 
+class Term(Protocol):
+    """What printing needs of `terms.Term`, which prints itself through this module."""
+
+    op: str
+    args: tuple[Any, ...]
+    value: int
+
+    @property
+    def parts(self) -> Mapping[Any, int]: ...
+
+
 def show(term: Term) -> str:
     """The term as text, or "..." if it is too large to be of use to a reader."""
-    if len(subterms([term])) > MAX_SHOWN_TERMS:
+    if _is_large(term):
         return "..."
     text = _show(term)
     return text if len(text) <= MAX_SHOWN_CHARACTERS else "..."
 
 
+def _is_large(term: Term) -> bool:
+    seen, pending = {term}, [term]
+    while pending and len(seen) <= MAX_SHOWN_TERMS:
+        new = set(pending.pop().args) - seen
+        seen |= new
+        pending += new
+    return len(seen) > MAX_SHOWN_TERMS
+
+
 def _show(term: Term) -> str:
     op, args = term.op, term.args
-    if isinstance(term, Variable):
-        return term.name or "?"
+    if op == "var":
+        return getattr(term, "name", "") or "?"
     if op == "const":
         return str(term.value)
     if op == "sum":

@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterable
 from math import gcd
 from typing import Literal
 
+from launchlint.solver.printing import show
+
 # input: the user chooses it.  caller: an unseen caller does.  device: the machine does.
 # thread, block, counter: which thread, in which trip of a loop.
 # opaque: unknown, and no witness may choose it.  data: opaque, and loaded from an array.
@@ -136,8 +138,6 @@ class Term:
         raise TypeError("a term has no truth value of its own; ask the solver")
 
     def __repr__(self) -> str:
-        from launchlint.solver.printing import show
-
         return show(self)
 
 
@@ -148,6 +148,7 @@ class Variable(Term):
         "depends",
         "family",
         "fixed",
+        "is_presence",
         "is_size",
         "kind",
         "name",
@@ -167,6 +168,7 @@ class Variable(Term):
         self.on_data = False  # of a counter: loaded data may end its loop early
         self.depends: frozenset[Variable] = frozenset()  # what an opaque value was computed from
         self.is_size = False  # an input that sizes a buffer or a launch, and so is positive
+        self.is_presence = False  # 1 if a pointer is not null, which goes without saying
         self.fixed = False  # the same in every trip of a loop, although first seen inside it
         self.family: object = (
             None  # of an input: the library object, such as a tensor, that it describes

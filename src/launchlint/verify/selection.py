@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from launchlint.facts.scenario import Api
+from launchlint.platforms import Api
 from launchlint.verify.trial import Stop
 
 _LABELS = {"cuda": "CUDA", "opencl": "OpenCL"}

@@ -14,7 +14,7 @@ import threading
 import time
 from typing import IO, Any
 
-from launchlint.facts.scenario import Api
+from launchlint.platforms import Api
 from launchlint.verify.trial import Copy, DeviceFacts, Stop, Trial, TrialResult
 
 HOST_MEMORY_BUDGET = 6 << 30

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from launchlint.facts.findings import Status
-from launchlint.facts.scenario import Api, ArgumentImage, Datum
+from launchlint.facts.scenario import ArgumentImage, Datum
+from launchlint.platforms import Api
 
 Range = tuple[int, int]  # bytes [low, high), counted from a buffer's start
 Side = Literal["low", "high"]

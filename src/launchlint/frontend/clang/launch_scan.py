@@ -8,13 +8,10 @@ from typing import NamedTuple
 
 from launchlint.ir.program import Site
 from launchlint.ir.source import Span
+from launchlint.platforms import CONFIGURATION_FIRST, LAUNCH_CALL
 from launchlint.source.tokens import blank_comments_and_strings
 
-LAUNCH_FUNCTION = re.compile(
-    r"(?:cuda|cu)Launch(?:Cooperative)?Kernel\w*"
-    r"|clEnqueue(?:NDRangeKernel|Task)|enqueue(?:NDRangeKernel|Task)"
-)
-_LAUNCH = re.compile(rf"<<[ \t]*<|(?:{LAUNCH_FUNCTION.pattern})(?=\s*(?:<[^;(){{}}]*>\s*)?\()")
+_LAUNCH = re.compile(rf"<<[ \t]*<|(?:{LAUNCH_CALL.pattern})(?=\s*(?:<[^;(){{}}]*>\s*)?\()")
 _BEFORE_A_CALL = frozenset({"return", "else", "do", "co_return", "case", "throw"})
 _KERNEL_ARGUMENT = re.compile(r"\s*(?:\([^()]*\*\s*\))?[\s&(]*([A-Za-z_][\w:.\[\]]*(?:->\w+)*)")
 _LONGEST_KERNEL_NAME = 2000
@@ -86,9 +83,8 @@ def _is_call(code: str, at: int) -> bool:
 
 
 def _kernel_argument(code: str, call: re.Match[str]) -> str:
-    name = call.group()
     position = code.index("(", call.end()) + 1
-    if name.startswith("cl") or "KernelEx" in name:  # the queue or configuration comes first
+    if CONFIGURATION_FIRST.match(call.group()):
         position = code.find(",", position) + 1
     argument = _KERNEL_ARGUMENT.match(code, position) if position else None
     return argument[1] if argument and not argument[1].endswith("_cast") else ""

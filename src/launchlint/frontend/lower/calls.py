@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from launchlint.frontend.clang import kinds
-from launchlint.frontend.clang.launch_scan import LAUNCH_FUNCTION
 from launchlint.frontend.clang.libclang import ClangType, Cursor, api
 from launchlint.frontend.index.classes import is_generated, operation_of
 from launchlint.frontend.index.symbols import Invoker, qualified_name
@@ -17,6 +16,7 @@ from launchlint.frontend.lower.scope import Operand, Scope
 from launchlint.ir import nodes as ir
 from launchlint.ir.source import Span
 from launchlint.ir.types import OPAQUE, VOID, Type
+from launchlint.platforms import LAUNCH_CALL
 
 _CONFIGURATIONS = ("cudaConfigureCall", "__cudaPushCallConfiguration", "cudaLaunchDevice")
 _FIRST_ARGUMENT = ("__builtin_expect", "__builtin_expect_with_probability", "__builtin_launder")
@@ -115,7 +115,7 @@ def _result(scope: Scope, node: Cursor, called: ir.Call) -> Operand:
 def _site(scope: Scope, node: Cursor, named: Cursor, function: Cursor) -> Span | None:
     if scope.library:
         return None
-    if LAUNCH_FUNCTION.fullmatch(function.spelling):
+    if LAUNCH_CALL.fullmatch(function.spelling):
         return scope.context.sites.carry(named.location, node)
     if any(a.kind == kinds.ANNOTATE and a.spelling == "ll:launch" for a in function.attributes):
         target = stripped(node.operands[0])
@@ -207,7 +207,7 @@ def _indirect(scope: Scope, node: Cursor, callee: Cursor, given: list[Cursor]) -
     if bound is None:
         return lost_operand(scope, node)
     named, site = stripped(callee), None
-    if not scope.library and LAUNCH_FUNCTION.fullmatch(named.spelling):
+    if not scope.library and LAUNCH_CALL.fullmatch(named.spelling):
         site = scope.context.sites.carry(named.location, node)
     values, types = bound
     called = ir.Call(target, (*values,), (*types,), signature.result, scope.span(node), site=site)

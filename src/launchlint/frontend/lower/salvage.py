@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from launchlint.frontend.clang import kinds
-from launchlint.frontend.clang.launch_scan import LAUNCH_FUNCTION
 from launchlint.frontend.clang.libclang import Cursor
 from launchlint.frontend.index.typetable import BROKEN
 from launchlint.frontend.lower.calls import is_launch, launch, stripped
@@ -20,6 +19,7 @@ from launchlint.frontend.lower.scope import Operand, Scope
 from launchlint.ir import nodes as ir
 from launchlint.ir.types import BOOL, OPAQUE, Type
 from launchlint.ir.walk import Node, walk
+from launchlint.platforms import LAUNCH_CALL
 from launchlint.source.tokens import identifiers
 
 _EFFECTS = (ir.Call, ir.Launch, ir.Assign, ir.Update, ir.Lost)
@@ -63,7 +63,7 @@ def _is_unknown_call(scope: Scope, node: Cursor) -> bool:
     launches = "<<<" in file.code[start:end] or any(
         name in context.sites.by_macro for name in names
     )
-    if LAUNCH_FUNCTION.fullmatch(_written_name(scope, callee)):
+    if LAUNCH_CALL.fullmatch(_written_name(scope, callee)):
         return False
     if launches and not _holds_launch(node):
         return False
@@ -75,7 +75,7 @@ def _is_unknown_call(scope: Scope, node: Cursor) -> bool:
 
 def _holds_launch(node: Cursor) -> bool:
     return any(
-        is_launch(child) or (child.kind == kinds.NAME and LAUNCH_FUNCTION.fullmatch(child.spelling))
+        is_launch(child) or (child.kind == kinds.NAME and LAUNCH_CALL.fullmatch(child.spelling))
         for child in node.descendants()
     )
 

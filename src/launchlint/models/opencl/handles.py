@@ -44,7 +44,7 @@ def _names_by_holder(m: Machine) -> dict[Holder, set[str | None]]:
     key = (f"kernel holders in {m.unit}", 0)
     if key not in m.syntax:
         found: dict[Holder, set[str | None]] = {}
-        for function in m.program.kernel_creators(m.unit):
+        for function in m.program.callers(CREATE, m.unit):
             for node in walk(function.body):
                 if isinstance(node, ir.Assign) and not isinstance(node.value, ir.Integer):
                     holder = _holder(node.address)

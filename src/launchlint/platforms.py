@@ -1,0 +1,90 @@
+"""What each GPU API calls things, and which limits it sets."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Literal, NamedTuple
+
+Api = Literal["cuda", "opencl"]
+
+
+class Platform(NamedTuple):
+    # Prefixes of the calls that launch a kernel or handle device memory.
+    gpu_calls: tuple[str, ...]
+    # Prefixes of the other words that show a file to do so: C++ bindings, flags and keywords.
+    gpu_words: tuple[str, ...]
+    launch_calls: str  # a pattern, as the next three are
+    configuration_first: str  # the launch calls whose kernel is the second argument
+    library_calls: str  # the start of each function of its libraries, which may wait for a device
+    never_waits: str  # those of them that are known not to
+    thread: str
+    block: str
+    shared_memory: str
+    launch_result: str  # the status that alone tells of a refused launch, if there is one
+    profile_applies: bool  # whether the device profile bounds its blocks and grids
+    most_blocks: int  # on one axis, on any device
+    built_at_run_time: bool  # so the text and the options of a kernel need following
+
+
+PLATFORMS: dict[Api, Platform] = {
+    "cuda": Platform(
+        gpu_calls=(
+            *("cudaMalloc", "cudaMemcpy", "cudaMemset", "cudaFree", "cudaHostAlloc"),
+            *("cudaHostRegister", "cudaLaunch", "cudaGraphAddKernelNode", "cudaGraphKernelNodeSet"),
+            *("cudaGraphExecKernelNode", "cuMem", "cuLaunch", "cuGraphAddKernelNode"),
+        ),
+        gpu_words=("device_vector", "device_malloc", "__global__"),
+        launch_calls=r"(?:cuda|cu)Launch(?:Cooperative)?Kernel\w*",
+        configuration_first=r"\w*KernelEx",
+        library_calls=r"cu|thrust::|cub::|nccl|at::|c10::|torch::|starpu_|MPI_",
+        never_waits=r"cudaGetError|cuda(?:Get|Set)Device|cudaEventElapsed|cuGetError",
+        thread="thread",
+        block="block",
+        shared_memory="shared memory",
+        launch_result="",
+        profile_applies=True,
+        most_blocks=2**31,
+        built_at_run_time=False,
+    ),
+    "opencl": Platform(
+        gpu_calls=("clCreateBuffer", "clCreateSubBuffer", "clEnqueue", "clSetKernelArg", "clSVM"),
+        gpu_words=(
+            *("enqueueND", "enqueueTask", "enqueueRead", "enqueueWrite", "enqueueCopy"),
+            *("enqueueMap", "enqueueFill", "EnqueueArgs", "KernelFunctor", "make_kernel"),
+            "CL_MEM_",
+        ),
+        launch_calls=r"(?:clE|e)nqueue(?:NDRangeKernel|Task)",
+        configuration_first=r"cl",
+        library_calls=r"cl[A-Z:]",
+        never_waits="",
+        thread="work-item",
+        block="work-group",
+        shared_memory="local memory",
+        launch_result="the enqueue's result",
+        profile_applies=False,
+        most_blocks=2**44,
+        built_at_run_time=True,
+    ),
+}
+
+
+def _any_platform(pattern: Callable[[Platform], str]) -> re.Pattern[str]:
+    return re.compile("|".join(filter(None, map(pattern, PLATFORMS.values()))))
+
+
+def _every_platform(names: Callable[[Platform], Iterable[str]]) -> tuple[str, ...]:
+    return tuple(name for platform in PLATFORMS.values() for name in names(platform))
+
+
+GPU_CALLS = _every_platform(lambda platform: platform.gpu_calls)
+GPU_WORDS = GPU_CALLS + _every_platform(lambda platform: platform.gpu_words)
+LAUNCH_CALL = _any_platform(lambda platform: platform.launch_calls)
+CONFIGURATION_FIRST = _any_platform(lambda platform: platform.configuration_first)
+_LIBRARY_CALL = _any_platform(lambda platform: platform.library_calls)
+_NEVER_WAITS = _any_platform(lambda platform: platform.never_waits)
+
+
+def may_wait(name: str) -> bool:
+    """Whether a library call that has no model may wait for the device."""
+    return bool(_LIBRARY_CALL.match(name)) and not _NEVER_WAITS.match(name)
