@@ -9,7 +9,7 @@ import pytest
 from linting import ROOT, check_programs, files_in
 
 FIXTURES = ROOT / "fixtures"
-NAMES = sorted(p.name for p in FIXTURES.iterdir() if p.is_dir() and p.name != "cases")
+NAMES = sorted(f"{p.parent.name}/{p.name}" for p in FIXTURES.glob("*-*/*/"))
 EXPECT = re.compile(r"[ \t]*// expect: (.*)")
 VERDICTS = ("safe", "unknown", "faulty")
 OPENCL_ONLY = {"struct-layout-mismatch", "work-group-divisibility"}
@@ -42,7 +42,9 @@ def reports(request, tmp_path_factory):
         getattr(item, "callspec", None) and item.callspec.params.get("name") for item in items
     }
     programs = {
-        name: {path: EXPECT.sub("", text) for path, text in files_in(FIXTURES / name).items()}
+        name.replace("/", "-"): {
+            path: EXPECT.sub("", text) for path, text in files_in(FIXTURES / name).items()
+        }
         for name in NAMES
         if name in chosen
     }
@@ -71,7 +73,7 @@ def described(report):
 
 @pytest.mark.parametrize("name", [with_known_miss(name) for name in NAMES])
 def test_fixture(reports, name):
-    report, expected = reports[name], expectations(name)
+    report, expected = reports[name.replace("/", "-")], expectations(name)
     assert observed(report, expected) == expected, described(report)
     assert report["launches"] or report["findings"], "nothing was analysed"
     assert not report["problems"] or "unknown" in {what for *_, what in expected}, described(report)
@@ -79,8 +81,8 @@ def test_fixture(reports, name):
 
 @pytest.mark.parametrize("rule", CUDA_RULES)
 def test_a_rule_has_as_many_silent_fixtures_as_firing_ones(rule):
-    silent = [name for name in NAMES if name.startswith(f"{rule}-ok-")]
-    firing = [name for name in NAMES if name.startswith(f"{rule}-") and name not in silent]
+    silent = [name for name in NAMES if name.startswith(f"{rule}/ok-")]
+    firing = [name for name in NAMES if re.match(f"{rule}/(?!ok-|opencl-)", name)]
     assert all(rule in {what for *_, what in expectations(name)} for name in firing)
     assert not {what for name in silent for *_, what in expectations(name)} & {*CUDA_RULES}
     caught = [name for name in firing if not (FIXTURES / name / "known-miss.txt").exists()]

@@ -8,9 +8,9 @@ from linting import ROOT, check, launchlint, write
 
 def test_output_does_not_depend_on_how_the_run_went(tmp_path):
     tree, cache = tmp_path / "tree", tmp_path / "cache"
-    folders = sorted(path for path in (ROOT / "fixtures").glob("*-*") if path.is_dir())
+    folders = sorted(path for path in (ROOT / "fixtures").glob("*-*/*") if path.is_dir())
     for folder in folders[:: len(folders) // 16]:
-        shutil.copytree(folder, tree / folder.name)
+        shutil.copytree(folder, tree / folder.parent.name / folder.name)
 
     def output(jobs, *arguments):
         env = {**os.environ, "PYTHONHASHSEED": str(jobs), "LAUNCHLINT_CACHE_DIR": str(cache)}
