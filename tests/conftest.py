@@ -1,4 +1,4 @@
-"""Keeps the user's cache, terminal settings and CI service out of every test."""
+"""Keeps the user's settings out of every test, and each shared run on one worker."""
 
 import os
 
@@ -10,6 +10,20 @@ _AMBIENT = (
     # Set when the suite runs from a git hook, where they would aim git at this repository.
     *("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"),
 )
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--update-snapshots", action="store_true", help="rewrite each chosen fixture's report.txt"
+    )
+
+
+def pytest_itemcollected(item):
+    """Every xdist worker that meets a module-scoped fixture would repeat its run."""
+    definitions = item._fixtureinfo.name2fixturedefs.values()
+    shares_a_run = any(overrides[-1].scope == "module" for overrides in definitions)
+    if shares_a_run and not item.get_closest_marker("xdist_group"):
+        item.add_marker(pytest.mark.xdist_group(item.nodeid.partition("::")[0]))
 
 
 @pytest.fixture(autouse=True, scope="session")
