@@ -7,8 +7,9 @@ import pytest
 from project.scratch import CALLER, KERNEL, LAUNCHER
 
 from launchlint.frontend import unit as frontend
-from launchlint.processes import worker_process
-from launchlint.processes.workers import Failure, Pool, Task
+from launchlint.processes import child, serving
+from launchlint.processes.pool import Failure, Pool, Task
+from launchlint.processes.serving import Limits
 from launchlint.run import scheduler
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
@@ -21,7 +22,7 @@ def depth(count):
 
 def handle(message, announce):
     if message == "hoard":
-        return len(bytes(1) * 3 * worker_process.MEMORY_BYTES)
+        return len(bytes(1) * 3 * serving.MEMORY_BYTES)
     if message == "sleep":
         time.sleep(600)
     print("noise")
@@ -29,7 +30,7 @@ def handle(message, announce):
 
 
 def results(messages, size=1):
-    pool = Pool(handle, size)
+    pool = Pool(handle, size, Limits())
     try:
         return [answer for _, answer in sorted(pool.run([Task(m, 60) for m in messages]))]
     finally:
@@ -48,9 +49,9 @@ def test_the_memory_limit_costs_one_task():
 
 
 def test_closing_early_leaves_no_children():
-    pool = Pool(handle, 2)
+    pool = Pool(handle, 2, Limits())
     _, pid = next(pool.run([Task("pid", 60), Task("sleep", 60)]))
-    busy = [worker.process._pid for worker in pool._workers]
+    busy = [worker.process.pid for worker in pool._workers]
     pool.close()
     assert pid in busy
     for each in busy:
@@ -58,10 +59,10 @@ def test_closing_early_leaves_no_children():
             os.kill(each, 0)
 
 
-def test_without_fork_workers_are_spawned(scratch, monkeypatch):
+def test_without_fork_workers_are_fresh(scratch, monkeypatch):
     scratch.write({"k.cu": LAUNCHER, "m.cpp": CALLER})
     forked = scratch.check(use_cache=False)
-    monkeypatch.setattr(worker_process, "can_fork", lambda: False)
+    monkeypatch.setattr(child, "can_fork", lambda: False)
     assert scratch.check(use_cache=False) == forked
     assert [launch.analysed for launch in forked.launches] == [True]
 

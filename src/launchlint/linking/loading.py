@@ -8,7 +8,7 @@ from launchlint.frontend.clang.request import ParseFailure
 from launchlint.ir.program import Unit
 from launchlint.linking.linker import SymbolIndex
 from launchlint.linking.store import cached_summary, cached_unit, lower_unit
-from launchlint.processes.worker_process import describe_exception
+from launchlint.processes.serving import describe_exception
 from launchlint.project.layout import Layout, Recipe
 
 KEPT_BODIES = 24  # units whose bodies stay in memory between tasks; summaries all do

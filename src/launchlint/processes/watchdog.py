@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
-
-from launchlint.frontend.clang.request import PARSER
 
 TICK_SECONDS = 0.25
 STALL_SECONDS = 3.0
@@ -19,13 +18,14 @@ _IDLE_CPU_SECONDS = 0.001
 class Watchdog:
     """Asked once a tick, from a thread that does nothing else."""
 
-    def __init__(self) -> None:
+    def __init__(self, parser_run: Callable[[], int]) -> None:
+        self._parser_run = parser_run
         self._run = 0
         self._began = self._progressed = 0.0
         self._idle_ticks = 0  # ticks, unlike the clock, stop while the process is suspended
 
     def exit_status(self) -> int | None:
-        run, used = PARSER.running, time.process_time() - time.thread_time()
+        run, used = self._parser_run(), time.process_time() - time.thread_time()
         if not run or run != self._run:
             self._run, self._began, self._progressed, self._idle_ticks = run, used, used, 0
         elif used - self._progressed > _IDLE_CPU_SECONDS or _waits_for_the_machine():

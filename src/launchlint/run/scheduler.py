@@ -7,13 +7,15 @@ from collections.abc import Callable, Iterable, Sequence
 
 from launchlint.cache import analysis_fingerprint, digest
 from launchlint.checking.plugins import plugin_fingerprint
+from launchlint.frontend.clang.request import parser_run
 from launchlint.ir.codec import DecodeError
 from launchlint.linking.linker import Linker, Node, Rings, SymbolIndex
 from launchlint.linking.loading import internal_error
 from launchlint.linking.questions import Project
 from launchlint.linking.store import cached_summary
 from launchlint.linking.symbols import UnitSummary
-from launchlint.processes.workers import Failure, Pool, Task, usable_cores
+from launchlint.processes.pool import Failure, Pool, Task, usable_cores
+from launchlint.processes.serving import Limits
 from launchlint.project.neighbours import Role
 from launchlint.run.jobs import OUTCOME_CODEC, Analyse, EntryOutcome, Jobs, Lower, Preload
 
@@ -30,7 +32,7 @@ class Scheduler:
         self._project = project
         self._layout = project.layout
         self._jobs = jobs if jobs > 0 else usable_cores()
-        self._pool = Pool(Jobs(project), self._jobs)
+        self._pool = Pool(Jobs(project), self._jobs, Limits(parser_run))
         self._progress = progress
         self._counts = {"parsing": [0, 0], "analysing": [0, 0]}
         self._fingerprint = ""

@@ -15,7 +15,7 @@ from launchlint.linking.linker import Node
 from launchlint.linking.loading import internal_error
 from launchlint.linking.questions import Project
 from launchlint.linking.symbols import plain_name
-from launchlint.processes.workers import Failure
+from launchlint.processes.pool import Failure
 from launchlint.run.callers import CallGraph
 from launchlint.run.jobs import EntryOutcome, annotation_problems
 from launchlint.run.losses import (

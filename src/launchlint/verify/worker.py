@@ -1,10 +1,7 @@
-"""The child process: opens one device and runs the trials that arrive on standard input."""
+"""The child process: opens one device and runs the trials that it is sent."""
 
 from __future__ import annotations
 
-import os
-import pickle
-import sys
 from typing import Protocol
 
 from launchlint.verify.trial import Copy, DeviceFacts, Stop, Trial, TrialResult
@@ -34,36 +31,22 @@ def _open(api: str, selector: str) -> Device:
         raise Stop("skipped", f"no device: a {api} library did not load: {cause}") from None
 
 
-def _forbid_core_dumps() -> None:
-    if sys.platform != "win32":
-        import resource
+class Trials:
+    """The child's handler. Asked nothing, it opens the device and describes it."""
 
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    def __init__(self, api: str, selector: str) -> None:
+        self._wanted = api, selector
+        self._device: Device | None = None
 
-
-def main(api: str, selector: str) -> None:
-    _forbid_core_dumps()
-    # Kernels may printf, so replies leave by a descriptor of their own.
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-
-    def reply(message: DeviceFacts | TrialResult | Stop) -> None:
-        pickle.dump(message, replies)
-        replies.flush()
-
-    try:
-        device = _open(api, selector)
-        reply(device.facts)
-        while True:
-            request = pickle.load(sys.stdin.buffer)
-            reply(device.copy(request) if isinstance(request, Copy) else device.launch(request))
-    except Stop as stop:
-        reply(stop)
-    except MemoryError:
-        reply(Stop("skipped", "too large: the host ran out of memory"))
-    except EOFError:
-        pass
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+    def __call__(
+        self, request: Trial | Copy | None, _announce: object
+    ) -> DeviceFacts | TrialResult | Stop:
+        try:
+            device = self._device = self._device or _open(*self._wanted)
+            if request is None:
+                return device.facts
+            return device.copy(request) if isinstance(request, Copy) else device.launch(request)
+        except Stop as stop:
+            return stop
+        except MemoryError:
+            return Stop("skipped", "too large: the host ran out of memory")

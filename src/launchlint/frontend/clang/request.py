@@ -42,6 +42,10 @@ class ParserActivity:
 PARSER = ParserActivity()
 
 
+def parser_run() -> int:
+    return PARSER.running
+
+
 def opencl_request(
     text: Text, options: str, directory: str, include_paths: Iterable[str] = ()
 ) -> ParseRequest:

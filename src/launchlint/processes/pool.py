@@ -10,14 +10,9 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from launchlint.processes.child import Child, start_child, wait_for
+from launchlint.processes.serving import MEMORY_BYTES, Handler, Limits
 from launchlint.processes.watchdog import limit_reached
-from launchlint.processes.worker_process import (
-    MEMORY_BYTES,
-    Handler,
-    Process,
-    start_process,
-    wait_for,
-)
 
 
 class Task(NamedTuple):
@@ -33,7 +28,7 @@ class Failure(NamedTuple):
 
 
 class _Worker:
-    def __init__(self, process: Process) -> None:
+    def __init__(self, process: Child) -> None:
         self.process = process
         self.has: set[Hashable] = set()
         self.position: int | None = None  # of its task
@@ -51,16 +46,15 @@ def usable_cores() -> int:
 class Pool:
     """Starts workers as tasks need them, and keeps them until it is closed."""
 
-    def __init__(self, handler: Handler, size: int) -> None:
+    def __init__(self, handler: Handler, size: int, limits: Limits) -> None:
+        self._limits = limits
         self._handler = handler
         self._size = size
         self._workers: list[_Worker] = []
 
     def close(self) -> None:
-        for worker in self._workers:
-            worker.process.kill()
         while self._workers:
-            self._workers.pop().process.finish()
+            self._workers.pop().process.end()
 
     def prepare_spare(self, message: Any, gives: Hashable, busy: int) -> None:
         """If `busy` tasks leave a core free, have a new worker act on a message meanwhile."""
@@ -126,7 +120,7 @@ class Pool:
 
     def _start(self) -> _Worker:
         siblings = [worker.process for worker in self._workers]
-        self._workers.append(_Worker(start_process(self._handler, siblings)))
+        self._workers.append(_Worker(start_child(self._handler, self._limits, siblings=siblings)))
         return self._workers[-1]
 
     def _retire_idle(self) -> None:
@@ -135,8 +129,7 @@ class Pool:
             self._retire(worker)
 
     def _retire(self, worker: _Worker) -> tuple[int, str]:
-        worker.process.kill()
-        ending = worker.process.finish()
+        ending = worker.process.end()
         self._workers.remove(worker)
         return ending
 
