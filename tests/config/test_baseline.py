@@ -6,11 +6,11 @@ from report.examples import PROGRAM, overrun
 from launchlint.cli.files import write_atomically
 from launchlint.config.errors import UsageError
 from launchlint.policy.baseline import read_baseline
-from launchlint.source.files import Sources
+from launchlint.source.files import Files
 
 
 def recorded(*findings, was_checked=lambda path, rule: True, name="base.json"):
-    baseline = read_baseline(name, may_be_new=True).updated(findings, Sources(), was_checked)
+    baseline = read_baseline(name, may_be_new=True).updated(findings, Files(), was_checked)
     write_atomically(name, baseline.text())
     return read_baseline(name)
 
@@ -18,14 +18,14 @@ def recorded(*findings, was_checked=lambda path, rule: True, name="base.json"):
 def test_a_finding_stays_known_when_its_line_moves(write):
     baseline = recorded(overrun(write("k.cu", PROGRAM)))
     path = write("k.cu", "// new\r\n\r\n" + PROGRAM.replace("    out[i] = ", "\tout[i]="))
-    assert baseline.new_among((overrun(path, 2, message="other numbers"),), Sources()) == ()
+    assert baseline.new_among((overrun(path, 2, message="other numbers"),), Files()) == ()
 
 
 def test_it_does_not_depend_on_the_working_directory(write, monkeypatch):
     finding = overrun(write("src/k.cu", PROGRAM))
     recorded(finding)
     monkeypatch.chdir("src")
-    assert read_baseline("../base.json").new_among((finding,), Sources()) == ()
+    assert read_baseline("../base.json").new_among((finding,), Files()) == ()
 
 
 def test_what_is_new(write):
@@ -39,9 +39,9 @@ def test_what_is_new(write):
         overrun(path, 1, severity="warning"),
         overrun(write("copy.cu", PROGRAM), severity="warning"),
     ):
-        assert baseline.new_among((fresh, known), Sources()) == (fresh,)
+        assert baseline.new_among((fresh, known), Files()) == (fresh,)
     twin = overrun(path, 10, severity="warning")
-    assert baseline.new_among((known, twin), Sources()) == (twin,)
+    assert baseline.new_among((known, twin), Files()) == (twin,)
 
 
 def test_rewriting_keeps_only_what_was_not_checked_and_still_exists(write):

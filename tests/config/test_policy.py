@@ -7,7 +7,7 @@ from launchlint.ir.source import Span
 from launchlint.policy.selection import Selection, apply_policy, exit_code
 from launchlint.report.closing import Withheld
 from launchlint.run.config_scope import merged
-from launchlint.source.files import Sources
+from launchlint.source.files import Files
 
 ACCESS, LAUNCH = "out[i] = 1.0f;", "fill<<<2, 512>>>(d_out);"
 
@@ -19,7 +19,7 @@ def rule_names():
 def applied(report, notes=False, audited=(), **flags):
     selection = Selection(Configs(None, rule_names), **flags)
     return apply_policy(
-        report, selection, Sources(), notes=notes, audited=audited, rule_names=rule_names
+        report, selection, Files(), notes=notes, audited=audited, rule_names=rule_names
     )
 
 

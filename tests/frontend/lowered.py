@@ -4,6 +4,7 @@ from launchlint.frontend.clang.request import ParseRequest
 from launchlint.frontend.unit import lower
 from launchlint.ir.printer import show
 from launchlint.ir.walk import walk
+from launchlint.source.files import Files
 
 LANGUAGES = {".cu": "cuda", ".cpp": "c++", ".c": "c", ".cl": "opencl"}
 ONE = "dim3::dim3(1, 1, 1)"
@@ -12,7 +13,7 @@ ONE = "dim3::dim3(1, 1, 1)"
 def lower_text(folder, source, name="main.cu", **request):
     path = folder / name
     path.write_bytes(source if isinstance(source, bytes) else source.encode())
-    return lower(ParseRequest(str(path), LANGUAGES[path.suffix], **request))
+    return lower(ParseRequest(str(path), LANGUAGES[path.suffix], **request), Files())
 
 
 def function(unit, name="f"):

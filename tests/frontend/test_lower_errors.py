@@ -6,6 +6,7 @@ from frontend.lowered import body, function, lower_text, nodes
 from launchlint.frontend.clang.request import ParseFailure, ParseRequest
 from launchlint.frontend.unit import lower
 from launchlint.ir import nodes as ir
+from launchlint.source.files import Files
 
 DECLARED = """
 __global__ void k(float *p, int n) {}
@@ -116,4 +117,4 @@ def test_an_included_pipe_is_not_read(tmp_path):
 
 def test_a_missing_file(tmp_path):
     with pytest.raises(ParseFailure, match="cannot read the file"):
-        lower(ParseRequest(str(tmp_path / "absent.cu"), "cuda"))
+        lower(ParseRequest(str(tmp_path / "absent.cu"), "cuda"), Files())

@@ -5,7 +5,7 @@ from launchlint.frontend.clang.request import opencl_request
 from launchlint.frontend.unit import lower
 from launchlint.ir import nodes as ir
 from launchlint.ir.source import Text
-from launchlint.source.decoding import read_source
+from launchlint.source.files import Files
 
 SOURCE = "// первая\nvoid f(int *p) {\n\t/* вторая */ p[1] = 0;\n}"
 
@@ -15,7 +15,7 @@ SOURCE = "// первая\nvoid f(int *p) {\n\t/* вторая */ p[1] = 0;\n}"
 def test_columns_count_characters_in_any_encoding(tmp_path, encoding, newline):
     header = tmp_path / "a b.h"
     header.write_bytes(SOURCE.replace("\n", newline).encode(encoding))
-    assert read_source(str(header)) == SOURCE
+    assert Files().read(str(header)) == SOURCE
     for source in (header.read_bytes(), '#include "a b.h"'):
         [store] = nodes(lower_text(tmp_path, source, "main.c"), ir.Assign)
         assert store.span[1:] == (3, 15, 3, 19)
@@ -23,7 +23,7 @@ def test_columns_count_characters_in_any_encoding(tmp_path, encoding, newline):
 
 def test_latin_1(tmp_path):
     (tmp_path / "a.c").write_bytes("// größe".encode("latin-1"))
-    assert read_source(str(tmp_path / "a.c")) == "// größe"
+    assert Files().read(str(tmp_path / "a.c")) == "// größe"
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_embedded_opencl_is_reported_where_it_is_written(tmp_path, literal):
     source = '#define TEXT(...) #__VA_ARGS__\n#define HEAD "__kernel void f"\n'
     source += f"const char *f() {{ return {literal}; }}"
     [string] = nodes(lower_text(tmp_path, source, "main.cpp"), ir.String)
-    unit = lower(opencl_request(string.text, "-D N=3", str(tmp_path), ()))
+    unit = lower(opencl_request(string.text, "-D N=3", str(tmp_path), ()), Files())
     assert body(unit) == "p[3] = 0"
     span = nodes(unit, ir.Assign)[0].span
     assert span.path == str(tmp_path / "main.cpp")

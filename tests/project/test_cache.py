@@ -206,8 +206,8 @@ def test_a_folder_that_cannot_be_written_is_harmless(scratch):
 
 RUN = """
 import os, signal, sys
-from launchlint.project.check import check
-from launchlint.project.options import Options, RunOptions
+from launchlint.run.check import check
+from launchlint.config.options import Options, RunOptions
 def progress(stage, done, total):
     if done and len(sys.argv) > 3:
         os.kill(os.getpid(), int(sys.argv[3]))

@@ -90,10 +90,10 @@ def test_a_failed_entry_costs_only_its_own_launches(probed, monkeypatch, name, c
 def fragile_parser(monkeypatch):
     lower = frontend.lower
 
-    def crash_or_lower(request):
+    def crash_or_lower(request, files):
         if os.path.basename(request.path).startswith("poison"):
             signal.raise_signal(signal.SIGSEGV)
-        return lower(request)
+        return lower(request, files)
 
     monkeypatch.setattr(frontend, "lower", crash_or_lower)
 

@@ -17,20 +17,20 @@ from launchlint.report.launches import launch_table
 from launchlint.report.sarif import sarif_report
 from launchlint.report.styled import render
 from launchlint.report.text import concise_report, text_report
-from launchlint.source.files import Sources
+from launchlint.source.files import Files
 
 ODD = (
     "::error::x\n::error::y\r \x1b]0;t\x07 \x9b2J \u202e \u2028 ##[error]z ::error::w [red] \udcff"
 )
 FORMATS = {
-    "text": lambda report, _: render(text_report(report, Withheld(), Sources(), 200)),
-    "colour": lambda report, _: render(text_report(report, Withheld(), Sources(), 200), True),
-    "wrapped": lambda report, _: render(text_report(report, Withheld(), Sources(), 20)),
+    "text": lambda report, _: render(text_report(report, Withheld(), Files(), 200)),
+    "colour": lambda report, _: render(text_report(report, Withheld(), Files(), 200), True),
+    "wrapped": lambda report, _: render(text_report(report, Withheld(), Files(), 20)),
     "concise": lambda report, _: render(concise_report(report)),
     "launches": lambda report, _: render(launch_table(report, 20)),
     "json": lambda report, _: json_report(report, Withheld()),
-    "sarif": lambda report, root: sarif_report(report, [], Sources(), root, True),
-    "gitlab": lambda report, root: gitlab_report(report, Sources(), root),
+    "sarif": lambda report, root: sarif_report(report, [], Files(), root, True),
+    "gitlab": lambda report, root: gitlab_report(report, Files(), root),
     "github": workflow_commands,
     "summary": lambda report, root: step_summary(report, Withheld(), root),
 }

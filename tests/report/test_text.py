@@ -18,11 +18,11 @@ from launchlint.report.excerpt import bars, marked_source
 from launchlint.report.launches import launch_table
 from launchlint.report.styled import UNLIMITED, render
 from launchlint.report.text import concise_report, text_report
-from launchlint.source.files import Sources
+from launchlint.source.files import Files
 
 
 def text_of(report, width=UNLIMITED, colour=False):
-    return render(text_report(report, Withheld(), Sources(), width), colour)
+    return render(text_report(report, Withheld(), Files(), width), colour)
 
 
 def test_a_diagnostic_shows_access_allocation_and_launch_together(program):

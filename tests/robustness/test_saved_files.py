@@ -55,7 +55,7 @@ int main(void) {
 
 
 def encoded(encoding, note="note", mark=b""):
-    """Every note has four characters, so that the columns stay the same."""
+    """Every note is read as four characters, so that the columns stay the same."""
     return lambda text: mark + text.replace("NOTE", note).encode(encoding)
 
 
@@ -74,6 +74,9 @@ WAYS = {
     "latin-1": encoded("latin-1", "café"),
     "windows-1251": encoded("cp1251", "тест"),
     "windows-1252": encoded("cp1252", "“a…”"),
+    "shift-jis": encoded("shift_jis", "配表"),  # the second byte of the last is a backslash
+    "gbk": encoded("gbk", "深淺"),
+    "big5": encoded("big5", "成功"),
     "separators-in-comments": encoded("utf-8", "\x85\u2028\u2029a"),
     "tabs": lambda text: text.replace("    ", "\t").encode(),
     "no-final-newline": lambda text: text.rstrip().encode(),

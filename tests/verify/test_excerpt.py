@@ -4,6 +4,7 @@ import pytest
 
 from launchlint.frontend.clang.request import ParseRequest
 from launchlint.frontend.unit import lower
+from launchlint.source.files import Files
 from launchlint.verify.excerpt.cutting import cut_kernel
 from launchlint.verify.excerpt.request import ExcerptError, Request
 
@@ -187,7 +188,7 @@ def test_template_arguments_that_a_display_name_abbreviates(launch, nvrtc, tmp_p
         void host(int *p, int n) { """
         + f"{launch} }}"
     )
-    functions = lower(ParseRequest(str(path), "cuda")).functions.values()
+    functions = lower(ParseRequest(str(path), "cuda"), Files()).functions.values()
     (k,) = (function for function in functions if function.kernel)
     excerpt = cut_kernel(Request(str(path), k.display, k.span.path, k.span.line, key=k.key))
     assert entry_of(excerpt).startswith("_Z1kI")

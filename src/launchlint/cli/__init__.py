@@ -44,13 +44,6 @@ def _guarded(arguments: Sequence[str]) -> int:
 
 
 def _dispatch(arguments: Sequence[str]) -> int:
-    from launchlint.cli.shortcut import plain_check
-
-    if settings := plain_check(arguments):
-        from launchlint.cli.checking import run_check
-
-        return run_check(*settings)
-
     import typer
 
     from launchlint.cli.app import app

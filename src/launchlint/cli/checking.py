@@ -21,7 +21,7 @@ from launchlint.policy.selection import (
 from launchlint.report.closing import counted
 from launchlint.report.json_report import json_launches
 from launchlint.report.launches import launch_table
-from launchlint.source.files import Sources
+from launchlint.source.files import Files
 from launchlint.source.paths import relative
 
 
@@ -35,7 +35,7 @@ def run_check(
     check_destination(output_file)
     on_device = verify_flags.verify or verify_flags.emit_repro is not None
     invocation = Invocation(analysis_flags, scenarios=on_device)
-    config, rule_names, sources = invocation.config, invocation.catalogue.names, Sources()
+    config, rule_names, sources = invocation.config, invocation.catalogue.names, Files()
     selection = _selection(flags, invocation)
     fail_on = next((level for level in FAIL_ON if level == flags.fail_on), config.fail_on)
     audit = _chosen(flags.report_unused_ignores, config.report_unused_ignores)
@@ -108,7 +108,7 @@ def _rewritten(
     report: Report,
     invocation: Invocation,
     selection: Selection,
-    sources: Sources,
+    sources: Files,
 ) -> Baseline:
     if is_incomplete(report, invocation.strict):
         tell("The baseline was not written, because the check could not be completed.")

@@ -16,7 +16,7 @@ from launchlint.report.closing import Withheld, nothing_checked
 from launchlint.report.json_report import json_report
 from launchlint.report.styled import UNLIMITED, Line, render
 from launchlint.report.text import concise_report, text_report
-from launchlint.source.files import Sources
+from launchlint.source.files import Files
 from launchlint.source.paths import checkout_root, kind_of
 
 Content = str | Callable[[int], list[Line]]  # finished text, or lines laid out for a width
@@ -51,7 +51,7 @@ def default_format(output_file: str | None) -> Format:
 def publish(
     report: Report,
     withheld: Withheld,
-    sources: Sources,
+    sources: Files,
     catalogue: Catalogue,
     *,
     completed: bool,

@@ -16,7 +16,7 @@ from launchlint.report.closing import counted
 from launchlint.report.json_report import json_findings
 from launchlint.report.styled import Line, paragraph
 from launchlint.report.text import diagnostics
-from launchlint.source.files import Sources
+from launchlint.source.files import Files
 
 
 @contextmanager
@@ -76,7 +76,7 @@ def run_reproducers(
     closing = f"{counted(len(findings), 'reproducer')}: {totals}."
 
     def readable(width: int) -> list[Line]:
-        return [*diagnostics(findings, Sources(), width), *paragraph([], closing, width, "bold")]
+        return [*diagnostics(findings, Files(), width), *paragraph([], closing, width, "bold")]
 
     deliver(json_findings(findings) if output_format is TextOrJson.JSON else readable, output_file)
     return int(statuses["confirmed"] > 0)

@@ -14,7 +14,7 @@ from launchlint.config.options import CallModel
 from launchlint.config.values import Table, unknown
 from launchlint.facts.findings import SEVERITIES, Severity
 from launchlint.facts.profile import PROFILES
-from launchlint.source.decoding import read_source
+from launchlint.source.files import Files
 from launchlint.source.paths import inside, relative
 
 if TYPE_CHECKING:
@@ -184,7 +184,7 @@ def read_config(path: str, rule_names: RuleNames) -> Config | None:
 def _read_table(path: str) -> Table | None:
     shared = os.path.basename(path) == "pyproject.toml"
     try:
-        source = read_source(path)
+        source = Files().read(path)
     except OSError as error:
         raise UsageError(f"{relative(path)}: cannot be read: {error.strerror}") from None
     # Another tool's broken pyproject.toml is not ours to complain about.

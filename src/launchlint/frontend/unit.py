@@ -21,13 +21,14 @@ from launchlint.frontend.index.instantiation import (
 from launchlint.frontend.index.repairs import Repairs
 from launchlint.frontend.lowering import Lowering
 from launchlint.ir.program import Unit
+from launchlint.source.files import Files
 
 _MOST_REPAIRS = 4
 _PYTHON_FRAMES = 20_000  # ample for the deepest nesting that is lowered
 _OPENCL_2 = "-cl-std=CL2.0"
 
 
-def lower(request: ParseRequest) -> Unit:
+def lower(request: ParseRequest, files: Files) -> Unit:
     """Code that does not parse becomes `Lost`, not an exception."""
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(limit + _PYTHON_FRAMES)
@@ -35,7 +36,7 @@ def lower(request: ParseRequest) -> Unit:
     gc.disable()  # the IR has no cycles, and scanning it again and again costs half the time
     try:
         with ExitStack() as cleanup:
-            return _Passes(request, cleanup).run()
+            return _Passes(request, files, cleanup).run()
     except RecursionError:
         raise ParseFailure("its types or expressions are nested too deeply") from None
     finally:
@@ -45,10 +46,10 @@ def lower(request: ParseRequest) -> Unit:
 
 
 class _Passes:
-    def __init__(self, request: ParseRequest, cleanup: ExitStack) -> None:
+    def __init__(self, request: ParseRequest, files: Files, cleanup: ExitStack) -> None:
         self.request = request
         self.cleanup = cleanup
-        self.repairs = Repairs(inputs.overrides(request))
+        self.repairs = Repairs(inputs.overrides(request, files))
 
     def run(self) -> Unit:
         context = self._parse()

@@ -15,7 +15,7 @@ from launchlint.linking.linker import Linker, Node, Rings, SymbolIndex
 from launchlint.linking.loading import Loader
 from launchlint.linking.questions import Dependency, Project
 from launchlint.linking.symbols import Symbol, plain_name
-from launchlint.project.files import text_digest
+from launchlint.project.inventory import text_digest
 from launchlint.project.layout import Recipe
 from launchlint.project.neighbours import Role
 
@@ -212,6 +212,6 @@ class LinkedProgram:
                 yield symbol, bodies.functions[symbol.key]
 
     def _file_text(self, path: str) -> Text:
-        value = self._project.layout.files.text(path)
+        value = self._project.layout.inventory.text(path)
         self.steady &= text_digest(value) == self._ask("file", path)
         return Text(value, (Origin(0, path, 1, 1, True),))

@@ -38,7 +38,7 @@ class Project:
             case "unit", unit:
                 return self.layout.recipe(unit).key
             case "file", path:
-                return self.layout.files[path].digest
+                return self.layout.inventory[path].digest
             case "text", path, unit, home:
                 return self.layout.find_text(path, unit, home)
             case "definers", name, role, unit, home:

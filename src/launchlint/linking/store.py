@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 
 from launchlint.cache import digest, digest_bytes
@@ -13,9 +12,7 @@ from launchlint.frontend.clang.request import ParseFailure
 from launchlint.ir.codec import IR_CLASSES, IR_CODEC, Codec, DecodeError
 from launchlint.ir.program import Unit
 from launchlint.linking.symbols import Reference, Symbol, UnitSummary, summarise
-from launchlint.project.files import current_digest
 from launchlint.project.layout import Layout, Recipe, modelled_functions
-from launchlint.project.standins import STAND_IN_FOLDER
 
 SUMMARY_CODEC = Codec([*IR_CLASSES, Reference, Symbol, UnitSummary])
 T = TypeVar("T")
@@ -81,7 +78,7 @@ def cached_summary(layout: Layout, recipe: Recipe) -> UnitSummary | None:
         return None
     if not isinstance(summary, UnitSummary) or len(summary) != len(UnitSummary._fields):
         return None
-    unchanged = all(layout.files[path].digest == known for path, known in summary.watched)
+    unchanged = all(layout.inventory[path].digest == known for path, known in summary.watched)
     return summary if unchanged else None
 
 
@@ -102,16 +99,15 @@ def lower_unit(layout: Layout, recipe: Recipe, name: str) -> tuple[UnitSummary, 
     from launchlint.frontend.unit import lower
 
     for path in recipe.closure.files:
-        if error := layout.files[path].error:  # reading a FIFO or a device would never end
+        if error := layout.inventory[path].error:  # reading a FIFO or a device would never end
             raise ParseFailure(f"it includes {path}, which {error}")
-    with _replacing(recipe.closure.replaced) as flags:
-        unit = lower(recipe.request._replace(flags=recipe.request.flags + flags))
+    unit = lower(recipe.request, layout.files)
     data, digests = _pack(unit)
     summary = summarise(unit, digests, modelled_functions(layout.options))
     summary = summary._replace(watched=_watched(layout, recipe, unit))
     read = [*recipe.closure.files, *(path for path, _ in summary.watched)]
     read += [] if recipe.request.text else [recipe.request.path]
-    steady = all(current_digest(path) == layout.files[path].digest for path in read)
+    steady = all(map(layout.inventory.is_unchanged, read))
     if steady:
         layout.cache.write(_bodies_key(recipe, summary), data)
         layout.cache.write(recipe.key, SUMMARY_CODEC.encode(summary))
@@ -127,27 +123,8 @@ def _watched(layout: Layout, recipe: Recipe, unit: Unit) -> tuple[tuple[str, str
     request, closure = recipe.request, recipe.closure
     expected = {request.path, *closure.files}
     paths = set(map(os.path.normpath, unit.includes)) - expected - dict(closure.replaced).keys()
-    followed = {include.name for path in expected for include in layout.files[path].includes}
+    followed = {include.name for path in expected for include in layout.inventory[path].includes}
     folders = {*closure.folders, *map(os.path.dirname, expected | paths)}
     for name in set(unit.missing) - followed:
         paths.update(os.path.normpath(os.path.join(folder, name)) for folder in folders)
-    return tuple((path, layout.files[path].digest) for path in sorted(paths))
-
-
-@contextmanager
-def _replacing(replaced: tuple[tuple[str, str], ...]) -> Iterator[tuple[str, ...]]:
-    """Flags under which clang reads each file as an #include of its stand-in, or as empty."""
-    if not replaced:
-        yield ()
-        return
-    from tempfile import TemporaryDirectory
-
-    with TemporaryDirectory(prefix="launchlint-") as folder:
-        flags: list[str] = []
-        for number, (path, stand_in) in enumerate(replaced):
-            substitute = os.path.join(folder, f"{number}.h")
-            with open(substitute, "wb") as file:
-                if stand_in:
-                    file.write(b'#include "%s"\n' % os.fsencode(f"{STAND_IN_FOLDER}/{stand_in}"))
-            flags += ["-Xclang", "-remap-file", "-Xclang", f"{path};{substitute}"]
-        yield tuple(flags)
+    return tuple((path, layout.inventory[path].digest) for path in sorted(paths))

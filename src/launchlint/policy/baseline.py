@@ -11,8 +11,7 @@ from typing import NamedTuple
 from launchlint.config.errors import UsageError
 from launchlint.facts.findings import SEVERITIES, Finding
 from launchlint.report.identity import Identity, identify
-from launchlint.source.decoding import read_source
-from launchlint.source.files import Sources
+from launchlint.source.files import Files
 from launchlint.source.paths import relative
 
 FORMAT = "launchlint-baseline"
@@ -24,7 +23,7 @@ class Baseline(NamedTuple):
     path: str  # absolute; the paths of the entries are relative to its folder
     entries: Entries
 
-    def new_among(self, findings: tuple[Finding, ...], sources: Sources) -> tuple[Finding, ...]:
+    def new_among(self, findings: tuple[Finding, ...], sources: Files) -> tuple[Finding, ...]:
         """Each entry excuses one finding, and only while that has not become more severe."""
         left = self.entries.copy()
         fresh = []
@@ -41,7 +40,7 @@ class Baseline(NamedTuple):
     def updated(
         self,
         findings: tuple[Finding, ...],
-        sources: Sources,
+        sources: Files,
         was_checked: Callable[[str, str], bool],
     ) -> Baseline:
         """These findings, and the old entries whose file and rule the run did not check."""
@@ -71,7 +70,7 @@ def read_baseline(path: str, may_be_new: bool = False) -> Baseline:
     if may_be_new and (not os.path.exists(path) or os.path.getsize(path) == 0):
         return Baseline(path, Counter())
     try:
-        document = json.loads(read_source(path))
+        document = json.loads(Files().read(path))
     except FileNotFoundError:
         raise UsageError(f"{name}: no such baseline; make it with `--write-baseline`") from None
     except OSError as error:

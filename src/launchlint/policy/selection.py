@@ -12,7 +12,7 @@ from launchlint.config.values import unknown
 from launchlint.facts.findings import SEVERITIES, Finding, Report
 from launchlint.policy.suppression import Ignore, Suppressions
 from launchlint.report.closing import Withheld
-from launchlint.source.files import Sources
+from launchlint.source.files import Files
 
 UNUSED_IGNORE = "unused-ignore"
 
@@ -59,7 +59,7 @@ def named_rules(values: Iterable[str], flag: str, rule_names: RuleNames) -> tupl
 def apply_policy(
     report: Report,
     selection: Selection,
-    sources: Sources,
+    sources: Files,
     *,
     notes: bool,
     audited: Iterable[str],

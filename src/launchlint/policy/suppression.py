@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from launchlint.facts.findings import Finding, Problem
 from launchlint.ir.source import Span
-from launchlint.source.files import Sources
+from launchlint.source.files import Files
 
 # A raw string is read as code, so that a comment in an embedded OpenCL kernel counts.
 _STRING_OR_COMMENT = re.compile(
@@ -31,7 +31,7 @@ class Ignore(NamedTuple):
 class Suppressions:
     """Reads a file's comments when first asked about it, and remembers which were used."""
 
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Files) -> None:
         self._sources = sources
         self._by_path: dict[str, list[Ignore]] = {}
         self._used: set[Ignore] = set()

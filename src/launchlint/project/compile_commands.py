@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from launchlint.config.errors import UsageError
 from launchlint.ir.program import Language
+from launchlint.source.files import Files
 
 FILE_NAME = "compile_commands.json"
 MAX_OPTIONS_FILES = 32  # for one command, since they may name each other
@@ -178,10 +179,4 @@ def _flags(words: list[str], folder: str) -> Iterator[tuple[str, str]]:
 
 def _read_options(path: str) -> list[str]:
     """A cleaned build folder has lost these files, and include paths can still be inferred."""
-    if not os.path.isfile(path):
-        return []
-    try:
-        with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
-            return _split(file.read())
-    except OSError:
-        return []
+    return _split(Files().text(path))

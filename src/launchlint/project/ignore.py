@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
+from launchlint.source.files import Files
 from launchlint.source.paths import inside, upwards
 
 
@@ -59,13 +60,7 @@ def _about_itself(pattern: re.Pattern[str], name: str, as_folder: str) -> bool:
 
 
 def read_patterns(folder: str, path: str) -> tuple[Patterns, ...]:
-    if not os.path.isfile(path):
-        return ()
-    try:
-        with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
-            return (Patterns(folder, file.read().splitlines()),)
-    except OSError:
-        return ()
+    return (Patterns(folder, Files().text(path).split("\n")),)
 
 
 def is_ignored(stack: Sequence[Patterns], path: str, is_folder: bool) -> bool:

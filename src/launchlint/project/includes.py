@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from launchlint.project.files import Files, Include
+from launchlint.project.inventory import Include, Inventory
 from launchlint.project.standins import shadows_stand_ins, stand_in_for_copy, stand_in_names
 from launchlint.source.paths import distance, rings
 
@@ -20,8 +20,8 @@ class Closure(NamedTuple):
 
 
 class Includes:
-    def __init__(self, files: Files, by_name: dict[str, list[str]]) -> None:
-        self._files = files
+    def __init__(self, inventory: Inventory, by_name: dict[str, list[str]]) -> None:
+        self._inventory = inventory
         self._by_name = by_name
         self._exists: dict[str, bool] = {}
         self._direct: dict[tuple[str, Include, tuple[str, ...]], str | None] = {}
@@ -50,7 +50,7 @@ class Includes:
                     replaced[path] = stand_in if stand_in in stand_in_names() else ""
                 else:
                     files[path] = None
-                    pending.append((os.path.dirname(path), self._files[path].includes))
+                    pending.append((os.path.dirname(path), self._inventory[path].includes))
         nearest_first = sorted(inferred, key=lambda other: (distance(folder, other), other))
         folders = tuple(dict.fromkeys((*given, *nearest_first)))
         return Closure(tuple(files), folders, tuple(sorted(replaced.items())))
@@ -107,7 +107,9 @@ class Includes:
         if len(found) > 1:
             found = rings(unit_folder, found)[0]
         # Between different files, a guess could give the program another one's constants.
-        if len({self._files[path].digest for path in found}) != 1 or (climbs and len(parts) < 2):
+        if len({self._inventory[path].digest for path in found}) != 1 or (
+            climbs and len(parts) < 2
+        ):
             return None
         folder = found[0]
         for _ in parts[climbs:]:

@@ -12,8 +12,9 @@ from launchlint.frontend.clang.request import ParseRequest
 from launchlint.ir.program import Language
 from launchlint.project.compile_commands import Command, Database
 from launchlint.project.discovery import Tree
-from launchlint.project.files import Files, Include, includes_in
 from launchlint.project.includes import Closure, Includes
+from launchlint.project.inventory import Include, Inventory, includes_in
+from launchlint.source.files import Files
 from launchlint.source.paths import inside, kind_of, upwards
 
 
@@ -37,8 +38,9 @@ class Layout:
         self.options = options
         self.cache = cache
         self.fingerprint = lowering_fingerprint()
-        self.files = Files(cache, self.fingerprint, modelled_functions(options))
-        self.includes = Includes(self.files, tree.by_name)
+        self.files = Files()
+        self.inventory = Inventory(self.files, cache, self.fingerprint, modelled_functions(options))
+        self.includes = Includes(self.inventory, tree.by_name)
         self._database = database
         self._sources = frozenset(tree.sources)
         self._commands: dict[str, Command] = {}
@@ -71,7 +73,7 @@ class Layout:
 
     def file_touches_gpu(self, path: str) -> bool:
         if path not in self._touching:
-            self._touching[path] = self.files.touches_gpu(path)
+            self._touching[path] = self.inventory.touches_gpu(path)
         return self._touching[path]
 
     def outermost(self, paths: list[str]) -> list[str]:
@@ -111,7 +113,7 @@ class Layout:
                 cuda_arch=self.options.profile.cuda_arch,
                 flags=tuple(flags),
             )
-            self._recipes[unit] = self._complete(request, closure, self.files[unit].digest)
+            self._recipes[unit] = self._complete(request, closure, self.inventory[unit].digest)
         return self._recipes[unit]
 
     def built_recipe(self, request: ParseRequest) -> Recipe:
@@ -141,24 +143,25 @@ class Layout:
         if not os.path.isfile(path):
             return None
         real = os.path.realpath(path)
-        return real if inside(real, self.tree.root) and self.files[real].digest else None
+        return real if inside(real, self.tree.root) and self.inventory[real].digest else None
 
     def _complete(self, request: ParseRequest, closure: Closure, contents: str) -> Recipe:
         late = [folder for folder in closure.folders if self.includes.shadows(folder)]
         request = request._replace(
+            replaced=closure.replaced,
             include_paths=tuple(folder for folder in closure.folders if folder not in late),
             flags=(*request.flags, *(word for folder in late for word in ("-idirafter", folder))),
         )
-        included = tuple(self.files[path].digest for path in closure.files)
+        included = tuple(self.inventory[path].digest for path in closure.files)
         key = digest("unit", self.fingerprint, request, closure, contents, included)
         return Recipe(request, closure, key)
 
     def _find_units(self) -> None:
-        readable = [path for path in self.tree.sources if self.files[path].digest]
+        readable = [path for path in self.tree.sources if self.inventory[path].digest]
         compiled = [path for path in readable if kind_of(path) != "header"]
         whole = set(self.outermost(compiled))
         self._add_units(
-            [p for p in compiled if p in whole or self.files[p].has_main or p in self._database]
+            [p for p in compiled if p in whole or self.inventory[p].has_main or p in self._database]
         )
         orphans = [path for path in readable if path not in self._covering]
         self._add_units(self.outermost([path for path in orphans if self.touches_gpu(path)]))
@@ -184,7 +187,7 @@ class Layout:
 
     def _first_includes(self, unit: str) -> tuple[Include, ...]:
         forced = (Include(path, True) for path in self._command(unit).preincludes)
-        return (*forced, *self.files[unit].includes)
+        return (*forced, *self.inventory[unit].includes)
 
     def _closure(self, unit: str) -> Closure:
         if unit not in self._closures:
@@ -198,9 +201,9 @@ class Layout:
         kind = kind_of(unit)
         if kind == "opencl" or unit.lower().endswith(".clh"):
             return "opencl"
-        if kind == "cuda" or unit.lower().endswith(".cuh") or self.files.outline(unit).cuda:
+        if kind == "cuda" or unit.lower().endswith(".cuh") or self.inventory.outline(unit).cuda:
             return "cuda"
-        included = (self.files.outline(p) for p in closure.files if self.file_touches_gpu(p))
+        included = (self.inventory.outline(p) for p in closure.files if self.file_touches_gpu(p))
         if any(found.cuda and not found.cuda_optional for found in included):
             return "cuda"
         return command.language or ("c" if kind == "c" else "c++")

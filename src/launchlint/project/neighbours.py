@@ -23,7 +23,7 @@ DISPATCHER_FILES = 24
 class Neighbours:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._files = layout.files
+        self._inventory = layout.inventory
         self._program_folders = {os.path.dirname(u) for u in layout.units if self.has_main(u)}
         self._above: dict[str, tuple[str, ...]] = {}
         self._members: dict[str, list[str]] = {}
@@ -38,7 +38,7 @@ class Neighbours:
         self._holders: dict[str, dict[str, list[str]]] = {}
 
     def has_main(self, unit: str) -> bool:
-        return self._files[unit].has_main
+        return self._inventory[unit].has_main
 
     def definers(self, name: str, role: Role, unit: str, home: str) -> tuple[tuple[str, ...], ...]:
         """The other units that may define a name used in `unit`, in rings, nearest first.
@@ -58,7 +58,7 @@ class Neighbours:
         to learn nothing about any buffer.
         """
         if unit not in self._dispatchers:
-            outline = self._files.outline(unit)
+            outline = self._inventory.outline(unit)
             names = () if self.has_main(unit) else outline.uses - outline.functions
             found = (self._defining(name, "functions", unit, unit) for name in names)
             called = {other for each in found if len(each) == 1 for other in each}
@@ -98,16 +98,16 @@ class Neighbours:
         names = {
             name
             for path in self._layout.contents(unit)
-            for name in self._files.outline(path).uses
+            for name in self._inventory.outline(path).uses
             if name in defined
         }
-        names -= self._files.outline(unit).functions
+        names -= self._inventory.outline(unit).functions
         found = (self.definers(name, "functions", unit, unit) for name in names)
         return {other for each in found for ring in each for other in ring}
 
     def callers(self, unit: str) -> set[str]:
         """The units that may mention anything that this one defines."""
-        names = self._files.outline(unit).functions - {"main"}
+        names = self._inventory.outline(unit).functions - {"main"}
         return {other for name in names for other in self.users(name, unit)}
 
     def opencl_definers(self, name: str, unit: str, home: str) -> tuple[tuple[str, ...], ...]:
@@ -118,7 +118,7 @@ class Neighbours:
     def loaders(self, unit: str) -> set[str]:
         """The units that may load this file, or its kernels, by name at run time."""
         layout = self._layout
-        names = {name for p in layout.contents(unit) for name in self._files.outline(p).kernels}
+        names = {name for p in layout.contents(unit) for name in self._inventory.outline(p).kernels}
         if not names:
             return set()
         names.add(os.path.basename(unit))
@@ -126,7 +126,7 @@ class Neighbours:
         if kind_of(unit) != "opencl":
             return set(filter(layout.touches_gpu, found))
         for path in layout.tree.sources:
-            for written in self._files[path].opencl_paths:
+            for written in self._inventory[path].opencl_paths:
                 if unit.endswith(os.path.basename(written)):
                     hosts = layout.covering(path)
                     found.update(h for h in hosts if layout.find_text(written, h, h) == unit)
@@ -186,7 +186,7 @@ class Neighbours:
                     holders.setdefault(path, []).append(unit)
             for path in holders.keys() - self._indexed:
                 self._indexed.add(path)
-                found = self._files.outline(path)
+                found = self._inventory.outline(path)
                 for role, index in self._index.items():
                     for name in getattr(found, role):
                         index.setdefault(name, set()).add(path)

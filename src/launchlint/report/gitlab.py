@@ -5,13 +5,13 @@ from __future__ import annotations
 from launchlint.facts.findings import Report
 from launchlint.report.escape import inert_json, printable
 from launchlint.report.identity import fingerprints
-from launchlint.source.files import Sources
+from launchlint.source.files import Files
 from launchlint.source.paths import relative
 
 _SEVERITIES = {"error": "critical", "warning": "major", "note": "info"}
 
 
-def gitlab_report(report: Report, sources: Sources, root: str) -> str:
+def gitlab_report(report: Report, sources: Files, root: str) -> str:
     prints = fingerprints(report.findings, sources, root)
     return inert_json(
         [

@@ -8,7 +8,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from launchlint.facts.findings import Finding
-from launchlint.source.files import Sources
+from launchlint.source.files import Files
 from launchlint.source.paths import relative
 
 _COMMENT_OR_SPACE = re.compile(r"/\*.*?\*/|//.*|\s+")
@@ -24,13 +24,13 @@ class Identity(NamedTuple):
     code: str  # the finding's line, without comments or white space
 
 
-def identify(finding: Finding, sources: Sources, root: str) -> Identity:
+def identify(finding: Finding, sources: Files, root: str) -> Identity:
     code = _COMMENT_OR_SPACE.sub("", sources.line(finding.span))
     path = relative(finding.span.path, root)
     return Identity(path, finding.rule, finding.kernel, finding.buffer, code)
 
 
-def fingerprints(findings: tuple[Finding, ...], sources: Sources, root: str) -> list[str]:
+def fingerprints(findings: tuple[Finding, ...], sources: Files, root: str) -> list[str]:
     """One for each finding, all different: equal identities are numbered down the file."""
     seen: Counter[Identity] = Counter()
     prints = [""] * len(findings)

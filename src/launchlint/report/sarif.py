@@ -16,7 +16,7 @@ from launchlint.report.closing import nothing_checked
 from launchlint.report.escape import inert_json, printable
 from launchlint.report.identity import fingerprints
 from launchlint.report.text import details
-from launchlint.source.files import Sources
+from launchlint.source.files import Files
 from launchlint.source.paths import inside, relative
 
 _SCHEMA = (
@@ -38,7 +38,7 @@ class RulePage(Protocol):
 
 
 def sarif_report(
-    report: Report, rules: Sequence[RulePage], sources: Sources, root: str, completed: bool
+    report: Report, rules: Sequence[RulePage], sources: Files, root: str, completed: bool
 ) -> str:
     descriptors = {rule.name: _descriptor(rule) for rule in rules}
     for finding in report.findings:

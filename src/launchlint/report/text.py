@@ -7,12 +7,12 @@ from launchlint.report.closing import Withheld, closing_line, problem_text
 from launchlint.report.escape import printable
 from launchlint.report.excerpt import bars, marked_source
 from launchlint.report.styled import STYLES, Line, paragraph
-from launchlint.source.files import Sources
+from launchlint.source.files import Files
 from launchlint.source.paths import place, relative
 
 
 def text_report(
-    report: Report, withheld: Withheld, sources: Sources, width: int, with_findings: bool = True
+    report: Report, withheld: Withheld, sources: Files, width: int, with_findings: bool = True
 ) -> list[Line]:
     return [
         *diagnostics(report.findings if with_findings else (), sources, width),
@@ -21,7 +21,7 @@ def text_report(
     ]
 
 
-def diagnostics(findings: tuple[Finding, ...], sources: Sources, width: int) -> list[Line]:
+def diagnostics(findings: tuple[Finding, ...], sources: Files, width: int) -> list[Line]:
     return [line for finding in findings for line in (*_diagnostic(finding, sources, width), [])]
 
 
@@ -42,7 +42,7 @@ def verification_lead(verification: Verification) -> str:
     return f"verification {verification.status}"
 
 
-def _diagnostic(finding: Finding, sources: Sources, width: int) -> list[Line]:
+def _diagnostic(finding: Finding, sources: Files, width: int) -> list[Line]:
     style, span = STYLES[finding.severity], finding.span
     heading = f"{finding.severity}[{printable(finding.rule)}]"
     margin = " " * max(len(str(span.line)), 2)

@@ -190,7 +190,9 @@ class CallGraph:
             self._includers[path, name] = [
                 unit
                 for unit in layout.covering(path)
-                if any(name in layout.files.outline(each).uses for each in layout.contents(unit))
+                if any(
+                    name in layout.inventory.outline(each).uses for each in layout.contents(unit)
+                )
             ]
         return self._includers[path, name]
 

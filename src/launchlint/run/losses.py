@@ -34,7 +34,7 @@ def written_sites(layout: Layout, path: str, lost: str) -> list[Site]:
     """The launches in a file's text, for when no parse gives them."""
     if not layout.file_touches_gpu(path):
         return []
-    return [site._replace(lost=lost) for site in scan_sites(path, layout.files.text(path))]
+    return [site._replace(lost=lost) for site in scan_sites(path, layout.inventory.text(path))]
 
 
 def failed_to_parse(unit: str) -> str:

@@ -59,7 +59,7 @@ class Scheduler:
                 wanted.append(unit)
         if not wanted:
             return
-        wanted.sort(key=lambda unit: -layout.files[unit].length)  # so that none finishes alone
+        wanted.sort(key=lambda unit: -layout.inventory[unit].length)  # so that none finishes alone
         self._advance("parsing", 0, len(wanted))
         self._pool.prepare_spare(Preload(), "engine", len(wanted))
         tasks = [Task(Lower(unit), PARSE_SECONDS, ("parser", unit)) for unit in wanted]

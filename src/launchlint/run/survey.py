@@ -204,12 +204,12 @@ class Survey:
 
     def _may_launch(self, launch: LaunchReport, kernels: set[str]) -> bool:
         name, path = plain_name(launch.kernel), launch.span.path
-        return name in kernels and name not in self._layout.files.outline(path).kernels
+        return name in kernels and name not in self._layout.inventory.outline(path).kernels
 
     def _selected_kernels(self) -> set[str]:
         """A launch that was not analysed has no `files`, so it is known by its kernel's name."""
         paths = filter(self._layout.file_touches_gpu, self._layout.tree.selected)
-        return {name for path in paths for name in self._layout.files.outline(path).kernels}
+        return {name for path in paths for name in self._layout.inventory.outline(path).kernels}
 
     def _report(self, findings: list[Finding], launches: list[LaunchReport]) -> Report:
         layout = self._layout
@@ -223,7 +223,7 @@ class Survey:
         broken = {problem.path for problem in layout.tree.problems}
         read = self._files_read()
         for path in selected - broken:
-            if error := layout.files[path].error:
+            if error := layout.inventory[path].error:
                 problems.append(Problem(path, error))
                 broken.add(path)
             elif path not in read and any(u in failed for u in (path, *layout.covering(path))):

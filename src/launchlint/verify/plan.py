@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from launchlint.facts.findings import Finding
 from launchlint.facts.scenario import Scenario
+from launchlint.source.files import Files
 
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">].*$', re.MULTILINE)
 _ONCE = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+once\b.*$", re.MULTILINE)
@@ -93,8 +94,7 @@ def _with_includes(source: str, folders: list[str], opened: tuple[str, ...], onc
         if path in opened or path in once:
             return ""
         try:
-            with open(path, encoding="utf-8-sig", errors="replace") as file:
-                text, pragmas = _ONCE.subn("", file.read())
+            text, pragmas = _ONCE.subn("", Files().read(path))
         except OSError:
             return match[0]
         if pragmas:

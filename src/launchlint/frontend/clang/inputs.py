@@ -8,7 +8,7 @@ import re
 from launchlint.frontend.clang.launch_scan import find_launches
 from launchlint.frontend.clang.libclang import bundle_directory
 from launchlint.frontend.clang.request import ParseFailure, ParseRequest
-from launchlint.source.decoding import decode_source, read_bytes
+from launchlint.source.files import Files
 from launchlint.source.tokens import blank_comments_and_strings
 
 STAND_INS = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "include")
@@ -60,16 +60,16 @@ def _at_least_17(flag: str) -> str:
     return "-std=gnu++17" if older else flag
 
 
-def overrides(request: ParseRequest) -> dict[str, bytes]:
-    """The main file, and each project header that clang must not read as it is on disk."""
+def overrides(request: ParseRequest, files: Files) -> dict[str, bytes]:
+    """The text of the main file and of each project header, as UTF-8."""
     try:
-        main = (
-            decode_source(read_bytes(request.path)) if request.text is None else request.text.value
-        )
+        main = files.read(request.path) if request.text is None else request.text.value
     except OSError as error:
         raise ParseFailure(f"cannot read the file: {error.strerror}") from None
     found = {request.path: _encode(main, request)}
-    seen = {os.path.realpath(request.path)}
+    for copy, name in request.replaced:
+        found[copy] = os.fsencode(_inclusion(name) if name else "")
+    seen = set(map(os.path.realpath, found))
     pending = [(request.path, main)]
     while pending:
         includer, source = pending.pop()
@@ -82,12 +82,11 @@ def overrides(request: ParseRequest) -> dict[str, bytes]:
             if not os.path.isfile(path):
                 raise ParseFailure(f"it includes {path}, which is not a regular file")
             try:
-                data = read_bytes(path)
+                header = files.read(path)
             except OSError:
                 continue  # clang reports it, if the include is active
-            header = _stand_in_for(path, data) or decode_source(data)
-            if (encoded := _encode(header, request)) != data:
-                found[path] = encoded
+            header = _stand_in_for(path, header) or header
+            found[path] = _encode(header, request)
             pending.append((path, header))
     return found
 
@@ -100,12 +99,15 @@ def _find(name: str, folders: list[str]) -> str | None:
     return None
 
 
-def _stand_in_for(path: str, data: bytes) -> str | None:
+def _stand_in_for(path: str, text: str) -> str | None:
     """A project's copy of a Khronos header gives way to the stand-in, which has models."""
-    stand_in = os.path.join(STAND_INS, "CL", os.path.basename(path))
-    if b"The Khronos Group" in data[:4000] and os.path.isfile(stand_in):
-        return f'#include "{stand_in}"\n'
-    return None
+    name = f"CL/{os.path.basename(path)}"
+    copied = "The Khronos Group" in text[:4000] and os.path.isfile(os.path.join(STAND_INS, name))
+    return _inclusion(name) if copied else None
+
+
+def _inclusion(stand_in: str) -> str:
+    return f'#include "{STAND_INS}/{stand_in}"\n'
 
 
 def _encode(source: str, request: ParseRequest) -> bytes:

@@ -19,6 +19,7 @@ class ParseRequest(NamedTuple):
     cuda_arch: int = 800
     flags: tuple[str, ...] = ()  # more clang flags, such as -std=, -U and -include
     text: Text | None = None  # source built at run time: parsed as `path`, reported where written
+    replaced: tuple[tuple[str, str], ...] = ()  # copied library headers, each with a stand-in or ""
 
 
 class ParseFailure(Exception):

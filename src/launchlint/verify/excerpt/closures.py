@@ -13,7 +13,7 @@ from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import api
 from launchlint.source.tokens import group, identifiers, tokens
 from launchlint.verify.excerpt.declarations import ALIASES, FUNCTIONS, Declaration
-from launchlint.verify.excerpt.files import Edit, Files
+from launchlint.verify.excerpt.live_files import Edit, LiveFiles
 from launchlint.verify.excerpt.pieces import LAST, Piece
 from launchlint.verify.excerpt.request import ExcerptError
 from launchlint.verify.excerpt.tree import Node
@@ -30,7 +30,7 @@ class Closure(NamedTuple):
     edit: Edit | None  # to that class
 
 
-def rebuild(type_name: re.Match[str], found: list[Declaration], files: Files) -> Closure:
+def rebuild(type_name: re.Match[str], found: list[Declaration], files: LiveFiles) -> Closure:
     declaration, function, node = _locate(type_name, found, files)
     name = f"launchlint_closure_{node.start}"
     stream = tokens(files.text(node.path), node.start + 1)
@@ -71,7 +71,7 @@ def _spelled(type_name: str) -> str:
 
 
 def _locate(
-    type_name: re.Match[str], found: list[Declaration], files: Files
+    type_name: re.Match[str], found: list[Declaration], files: LiveFiles
 ) -> tuple[Declaration, Node, Node]:
     line, column = int(type_name["line"]), int(type_name["column"])
     file_name = os.path.basename(type_name["path"])
@@ -114,7 +114,7 @@ def _captures(node: Node) -> dict[str, str]:
     }
 
 
-def _locals(function: Node, node: Node, captured: list[str], files: Files) -> list[str]:
+def _locals(function: Node, node: Node, captured: list[str], files: LiveFiles) -> list[str]:
     """The host function's aliases and constants, which a lambda uses without capturing them."""
     used = set(identifiers(files.cut(node.path, node.start, files.end(node)))) - {*captured}
     earlier = [

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from launchlint.frontend.clang import kinds
 from launchlint.source.tokens import CLOSERS, OPENERS, identifiers, tokens
-from launchlint.verify.excerpt.files import Edit, Files
+from launchlint.verify.excerpt.live_files import Edit, LiveFiles
 from launchlint.verify.excerpt.pieces import Piece
 from launchlint.verify.excerpt.tree import Node
 
@@ -51,7 +51,7 @@ class Declaration(NamedTuple):
 
 
 def declarations(
-    nodes: list[Node], files: Files, namespaces: tuple[str, ...] = ()
+    nodes: list[Node], files: LiveFiles, namespaces: tuple[str, ...] = ()
 ) -> list[Declaration]:
     found: list[Declaration] = []
     for node in nodes:
@@ -78,7 +78,7 @@ def _overlap(first: Declaration, second: Declaration) -> bool:
     return first.start < second.end and second.start < first.end
 
 
-def _extent(node: Node, files: Files) -> tuple[int, int]:
+def _extent(node: Node, files: LiveFiles) -> tuple[int, int]:
     """With the attributes on either side, and the semicolon."""
     attributes = [c for c in node.children if c.kind in kinds.ATTRIBUTES and c.path == node.path]
     # A redeclaration inherits attributes that stand far above it.
@@ -102,7 +102,7 @@ def _extent(node: Node, files: Files) -> tuple[int, int]:
     return start, end
 
 
-def piece_of(declaration: Declaration, files: Files, edits: list[Edit]) -> Piece | None:
+def piece_of(declaration: Declaration, files: LiveFiles, edits: list[Edit]) -> Piece | None:
     """None if device code can have no use for it."""
     path, start, end = declaration.path, declaration.start, declaration.end
     nodes = [node for node in declaration.nodes if _serves_device(node, files)]
@@ -152,20 +152,20 @@ def _called(nodes: list[Node]) -> Iterator[str]:
             yield from (part.name for part in node.descendants() if part.kind == kinds.NAME)
 
 
-def _serves_device(node: Node, files: Files) -> bool:
+def _serves_device(node: Node, files: LiveFiles) -> bool:
     if node.kind in FUNCTIONS or node.kind in (kinds.VARIABLE, kinds.UNEXPOSED_DECL):
         return _is_on_device(node, files) or node.is_constant
     return node.kind in RECORDS | ALIASES | _OTHER_NAMES | {kinds.ENUM, _USING_NAMESPACE}
 
 
-def _is_on_device(node: Node, files: Files) -> bool:
+def _is_on_device(node: Node, files: LiveFiles) -> bool:
     if any(child.kind in _ON_DEVICE for child in node.children):
         return True
     head = files.text(node.path)[node.start : node.end].partition("{")[0]
     return not _DEVICE_WORDS.isdisjoint(identifiers(head))
 
 
-def _class_edits(record: Node, files: Files) -> Iterator[Edit]:
+def _class_edits(record: Node, files: LiveFiles) -> Iterator[Edit]:
     """Edits that take out of a class what NVRTC could not compile, and keep its layout."""
     if record.kind not in RECORDS:
         return

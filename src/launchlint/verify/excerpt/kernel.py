@@ -7,8 +7,8 @@ import re
 
 from launchlint.verify.excerpt.closures import LAMBDA_TYPE, Closure, rebuild
 from launchlint.verify.excerpt.declarations import Declaration, declarations, piece_of
-from launchlint.verify.excerpt.files import Files
 from launchlint.verify.excerpt.instances import spelled_instance
+from launchlint.verify.excerpt.live_files import LiveFiles
 from launchlint.verify.excerpt.pieces import Piece, assemble
 from launchlint.verify.excerpt.request import Excerpt, ExcerptError, Request
 from launchlint.verify.excerpt.tree import Node, parse_unit
@@ -19,7 +19,7 @@ _SPECIALISATION = re.compile(r"template\s*<\s*>")
 def cut(request: Request) -> Excerpt:
     parse = parse_unit(request)
     nodes = [node for node in Node(parse, parse.root).children if not node.library]
-    files = Files(parse, nodes)
+    files = LiveFiles(parse, nodes)
     found = declarations(nodes, files)
     kernel = spelled_instance([node.cursor for node in nodes], request.kernel, request.key)
     closures = {m[0]: rebuild(m, found, files) for m in LAMBDA_TYPE.finditer(kernel)}
@@ -37,7 +37,7 @@ def cut(request: Request) -> Excerpt:
     return Excerpt(assemble(pieces, roots, kernel, files.system_headers), kernel)
 
 
-def _piece(declaration: Declaration, files: Files, closures: list[Closure]) -> Piece | None:
+def _piece(declaration: Declaration, files: LiveFiles, closures: list[Closure]) -> Piece | None:
     edits = [
         closure.edit
         for closure in closures
@@ -56,7 +56,7 @@ def _command_line(defines: tuple[str, ...]) -> list[Piece]:
 
 
 def _kernel(
-    found: list[Declaration], files: Files, request: Request, name: str
+    found: list[Declaration], files: LiveFiles, request: Request, name: str
 ) -> list[Declaration]:
     """Without its overloads, among which the name could not choose."""
     named = [d for d in found if any(node.name == name for node in d.kernels)]

@@ -8,6 +8,7 @@ from launchlint.frontend.clang import inputs, kinds
 from launchlint.frontend.clang.libclang import Cursor, Handle, api, lazy
 from launchlint.frontend.clang.parsing import Parse, SourceFile
 from launchlint.frontend.clang.request import ParseRequest
+from launchlint.source.files import Files
 from launchlint.verify.excerpt.request import Request
 
 _KEEP_GOING_AND_RECORD_MACROS = 0x201
@@ -16,7 +17,7 @@ _KEEP_GOING_AND_RECORD_MACROS = 0x201
 def parse_unit(request: Request) -> Parse:
     """The device side of the request's unit."""
     unit = ParseRequest(request.unit, "cuda", request.include_paths, request.defines)
-    return Parse(unit, inputs.overrides(unit), True, _KEEP_GOING_AND_RECORD_MACROS)
+    return Parse(unit, inputs.overrides(unit, Files()), True, _KEEP_GOING_AND_RECORD_MACROS)
 
 
 class Node:

@@ -1,20 +1,16 @@
-"""The text of each file, read once a run: its digest, its includes and, on demand, its outline."""
+"""What a run knows of each file unparsed: its digest, its includes and, on demand, its outline."""
 
 from __future__ import annotations
 
 import json
-import os
 import re
 from typing import NamedTuple
 
 from launchlint.cache import Cache, digest, digest_bytes
 from launchlint.project.outline import Outline, may_touch_gpu, outline
-from launchlint.source.decoding import read_source
+from launchlint.source.files import Files
 from launchlint.source.paths import kind_of
 
-MAX_FILE_BYTES = 32 * 2**20
-_SNIFFED = 2000  # characters that tell text from binary data
-_CONTROL = re.compile(r"[\0-\x08\x0e-\x1f]")
 _CACHED_FROM = 8000  # characters; a shorter file is outlined faster than its entry is read
 
 _INCLUDE = re.compile(r'#[ \t]*(?:include|include_next|import)[ \t]*(["<])([^">\n\0]+)[">]')
@@ -44,23 +40,6 @@ def text_digest(text: str) -> str:
     return digest_bytes(text.encode("utf-8", "surrogatepass"))
 
 
-def read_text(path: str) -> str:
-    """Raises OSError, with the cause in `strerror`."""
-    if os.stat(path).st_size > MAX_FILE_BYTES:
-        raise OSError(0, f"larger than {MAX_FILE_BYTES >> 20} MiB")
-    text = read_source(path)
-    if len(_CONTROL.findall(text, 0, _SNIFFED)) > _SNIFFED // 20:
-        raise OSError(0, "not a text file")
-    return text
-
-
-def current_digest(path: str) -> str:
-    try:
-        return text_digest(read_text(path))
-    except OSError:
-        return ""
-
-
 def includes_in(text: str) -> tuple[Include, ...]:
     found = [m for m in _INCLUDE.finditer(text) if "//" not in _line_before(text, m.start())]
     found += _HAS_INCLUDE.finditer(text)
@@ -71,8 +50,12 @@ def _line_before(text: str, position: int) -> str:
     return text[max(position - 200, 0) : position].rpartition("\n")[2]
 
 
-class Files:
-    def __init__(self, cache: Cache, fingerprint: str, gpu_words: frozenset[str]) -> None:
+class Inventory:
+    def __init__(
+        self, files: Files, cache: Cache, fingerprint: str, gpu_words: frozenset[str]
+    ) -> None:
+        self._source = files
+        self.text = files.text
         self._cache = cache
         self._fingerprint = fingerprint
         self._gpu_words = gpu_words  # the functions that the configuration models
@@ -82,14 +65,12 @@ class Files:
     def __getitem__(self, path: str) -> File:
         file = self._files.get(path)
         if file is None:
-            file = self._files[path] = _describe(path)
+            file = self._files[path] = _describe(self._source, path)
         return file
 
-    def text(self, path: str) -> str:
-        try:
-            return read_text(path)
-        except OSError:
-            return ""
+    def is_unchanged(self, path: str) -> bool:
+        """Whether it still is as this run first saw it."""
+        return _describe(self._source, path).digest == self[path].digest
 
     def outline(self, path: str) -> Outline:
         known = self._outlines.get(path)
@@ -121,9 +102,9 @@ class Files:
         return found
 
 
-def _describe(path: str) -> File:
+def _describe(files: Files, path: str) -> File:
     try:
-        text = read_text(path)
+        text = files.read(path)
     except OSError as error:
         reason = error.strerror or "unknown error"
         return File("", f"cannot be read: {reason[0].lower()}{reason[1:]}")

@@ -18,7 +18,7 @@ _PACK = re.compile(r"\s*#\s*pragma\s+pack\b")
 Edit = tuple[int, int, str]  # replaces the text from one offset to another
 
 
-class Files:
+class LiveFiles:
     """Text here has one character for each byte, as libclang's offsets count bytes."""
 
     def __init__(self, parse: Parse, nodes: list[Node]) -> None:
