@@ -1,54 +1,96 @@
-"""Every folder of fixtures/ draws exactly what its `// expect:` comments say.
+"""Every fixture draws exactly what its `// expect:` comments say, in the words of its snapshot.
 
 fixtures/README.md has the format.
 """
 
+import functools
 import re
+from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from linting import ROOT, check_programs, files_in
 
+from launchlint import cli
+
 FIXTURES = ROOT / "fixtures"
-NAMES = sorted(f"{p.parent.name}/{p.name}" for p in FIXTURES.glob("*-*/*/"))
+NAMES = sorted(
+    f"{folder.parent.name}/{folder.name}"
+    for folder in FIXTURES.glob("*/*/")
+    if folder.parent.name != "cases"
+)
+RULES = sorted(path.stem.replace("_", "-") for path in (ROOT / "rules").glob("[a-z]*.py"))
+OPENCL_ONLY = {"struct-layout-mismatch", "work-group-divisibility"}
 EXPECT = re.compile(r"[ \t]*// expect: (.*)")
 VERDICTS = ("safe", "unknown", "faulty")
-OPENCL_ONLY = {"struct-layout-mismatch", "work-group-divisibility"}
-CUDA_RULES = sorted(
-    {path.stem.replace("_", "-") for path in (ROOT / "rules").glob("[a-z]*.py")} - OPENCL_ONLY
-)
+SNAPSHOT, KNOWN_MISS = "report.txt", "known-miss.txt"
+# xdist already gives each core a group.
+FLAGS = ("--notes", "--jobs", "1")
+
+
+class Checked(NamedTuple):
+    folder: Path  # a copy of the fixture, whose results are in the cache
+    report: dict
+
+
+def sources(name):
+    files = files_in(FIXTURES / name)
+    return {path: text for path, text in files.items() if path not in (SNAPSHOT, KNOWN_MISS)}
 
 
 def expectations(name):
     return sorted(
         (path, number, each.strip())
-        for path, text in files_in(FIXTURES / name).items()
+        for path, text in sources(name).items()
         for number, line in enumerate(text.splitlines(), 1)
         if (comment := EXPECT.search(line))
         for each in comment[1].split(",")
     )
 
 
-def with_known_miss(name):
-    reason = FIXTURES / name / "known-miss.txt"
-    marks = [pytest.mark.xfail(reason=reason.read_text().strip())] if reason.exists() else []
-    return pytest.param(name, marks=marks)
+def expected_anywhere(name):
+    return {what for *_, what in expectations(name)}
+
+
+def rule_of(name):
+    return name.partition("/")[0]
+
+
+def in_its_group(name, *marks):
+    return pytest.param(name, marks=[pytest.mark.xdist_group(f"fixtures/{rule_of(name)}"), *marks])
+
+
+def known_miss(name):
+    reason = FIXTURES / name / KNOWN_MISS
+    return [pytest.mark.xfail(reason=reason.read_text().strip())] if reason.exists() else []
 
 
 @pytest.fixture(scope="module")
-def reports(request, tmp_path_factory):
-    """One run, over the fixtures that `-k` left selected."""
-    items = (item for item in request.session.items if item.module is request.module)
-    chosen = {
-        getattr(item, "callspec", None) and item.callspec.params.get("name") for item in items
+def check_group(request, tmp_path_factory):
+    """One run for a rule, over those of its fixtures that `-k` left selected."""
+    selected = {
+        item.callspec.params["name"]
+        for item in request.session.items
+        if item.module is request.module and "name" in item.fixturenames
     }
-    programs = {
-        name.replace("/", "-"): {
-            path: EXPECT.sub("", text) for path, text in files_in(FIXTURES / name).items()
+
+    @functools.cache
+    def run(rule):
+        programs = {
+            Path(name).name: {path: EXPECT.sub("", text) for path, text in sources(name).items()}
+            for name in sorted(selected)
+            if rule_of(name) == rule
         }
-        for name in NAMES
-        if name in chosen
-    }
-    return check_programs(tmp_path_factory.mktemp("fixtures"), programs, "--notes")
+        folder = tmp_path_factory.mktemp(rule)
+        reports = check_programs(folder, programs, *FLAGS)
+        return {f"{rule}/{case}": Checked(folder / case, reports[case]) for case in programs}
+
+    return run
+
+
+@pytest.fixture
+def checked(check_group, name):
+    return check_group(rule_of(name))[name]
 
 
 def observed(report, expected):
@@ -71,19 +113,43 @@ def described(report):
     return "\n".join(lines + [problem["message"] for problem in report["problems"]])
 
 
-@pytest.mark.parametrize("name", [with_known_miss(name) for name in NAMES])
-def test_fixture(reports, name):
-    report, expected = reports[name.replace("/", "-")], expectations(name)
+@pytest.mark.parametrize("name", [in_its_group(name, *known_miss(name)) for name in NAMES])
+def test_it_draws_what_its_comments_expect(checked, name):
+    report, expected = checked.report, expectations(name)
     assert observed(report, expected) == expected, described(report)
     assert report["launches"] or report["findings"], "nothing was analysed"
-    assert not report["problems"] or "unknown" in {what for *_, what in expected}, described(report)
+    assert not report["problems"] or "unknown" in expected_anywhere(name), described(report)
 
 
-@pytest.mark.parametrize("rule", CUDA_RULES)
+@pytest.mark.parametrize("name", [in_its_group(name) for name in NAMES])
+def test_its_text_report_matches_the_snapshot(checked, name, monkeypatch, capsys, pytestconfig):
+    # In this process, as starting Python would cost more than reading the cache.
+    monkeypatch.chdir(checked.folder)
+    cli.run(["check", *FLAGS])
+    printed, snapshot = capsys.readouterr(), FIXTURES / name / SNAPSHOT
+    assert printed.err == ""
+    assert checked.folder.parent.name not in printed.out, "a path is absolute"
+    if pytestconfig.getoption("--update-snapshots"):
+        snapshot.write_text(printed.out, encoding="utf-8", newline="\n")
+    assert printed.out == snapshot.read_text(encoding="utf-8")
+
+
+def test_the_groups_are_the_rules():
+    assert sorted({*map(rule_of, NAMES)}) == RULES
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_a_name_says_whether_the_rule_fires(rule):
+    for name in (name for name in NAMES if rule_of(name) == rule):
+        silent = re.match(f"{rule}/(opencl-)?ok-", name)
+        drawn = expected_anywhere(name)
+        assert not drawn & {*RULES} if silent else rule in drawn, name
+
+
+@pytest.mark.parametrize("rule", RULES)
 def test_a_rule_has_as_many_silent_fixtures_as_firing_ones(rule):
-    silent = [name for name in NAMES if name.startswith(f"{rule}/ok-")]
-    firing = [name for name in NAMES if re.match(f"{rule}/(?!ok-|opencl-)", name)]
-    assert all(rule in {what for *_, what in expectations(name)} for name in firing)
-    assert not {what for name in silent for *_, what in expectations(name)} & {*CUDA_RULES}
-    caught = [name for name in firing if not (FIXTURES / name / "known-miss.txt").exists()]
+    start = f"{rule}/opencl-" if rule in OPENCL_ONLY else f"{rule}/(?!opencl-)"
+    silent = [name for name in NAMES if re.match(f"{start}ok-", name)]
+    firing = [name for name in NAMES if re.match(f"{start}(?!ok-)", name)]
+    caught = [name for name in firing if not known_miss(name)]
     assert len(silent) >= len(firing) >= len(caught) >= 3
