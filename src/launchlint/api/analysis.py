@@ -3,43 +3,43 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
 
-from launchlint.facts.findings import Finding, Reason, Related, Witness
+from launchlint.facts.findings import Finding, Related, Witness
 from launchlint.facts.scenario import Fault, Scenario
 from launchlint.facts.trace import Access, Allocation, Guard, Launch, Trace, Transfer, Wrap
 from launchlint.ir.source import Span
 from launchlint.queries import contracts, scenarios
-from launchlint.queries.bounds import check_bounds, thread_order, thread_question, weigh_callers
-from launchlint.queries.examples import Example, Finder, Outcome, Question, selectors
-from launchlint.queries.gaps import Coverage, Gap, Unreached
-from launchlint.queries.wraps import Overflow, overflows
+from launchlint.queries.answers import Answers
+from launchlint.queries.bounds import thread_order, thread_question, weigh_callers
+from launchlint.queries.examples import Example, Outcome, Question, selectors
+from launchlint.queries.gaps import Gap, Unreached
+from launchlint.queries.severity import NO_CAP, Evidence, severity_of
+from launchlint.queries.wraps import Overflow
 from launchlint.solver.solving import Solver
 from launchlint.solver.terms import TRUE, Term
 
-MAX_UNDECIDED = 8  # accesses of one site; after that, the rest are not tried
-
 
 class Analysis:
+    """Each answer is the caller's own: changing it changes no other."""
+
     def __init__(
         self,
         trace: Trace,
         solver: Solver,
         wants_scenarios: bool = False,
         extreme: Solver | None = None,
+        earlier: Analysis | None = None,
     ):
-        self.finder = Finder(solver, trace.defaults)
-        self._extreme = None if extreme is None else Finder(extreme, trace.defaults)
+        """`earlier` is an analysis of the same trace, whose answers need not be found again."""
+        known = None if earlier is None else earlier._answers
+        self._answers: Answers = Answers(trace, solver, extreme, known)
+        self.finder = self._answers.finder
         self.profile = trace.profile
-        self.launches = tuple(x for x in trace.launches if solver.satisfiable(x.guard))
+        self.launches = self._answers.trace.launches
         self.transfers = trace.transfers
         self.reservations = trace.reservations
         self.host_accesses = trace.host_accesses
-        self._trace = trace._replace(launches=self.launches)
         self._wants_scenarios = wants_scenarios
-        self._proved: dict[int, Guard] = {}
-        self._undecided: dict[Span, int] = {}
-        self._bounds: dict[tuple[int, int], Outcome] = {}
 
     def example(
         self,
@@ -75,19 +75,7 @@ class Analysis:
 
     def bounds(self, launch: Launch, access: Access) -> Outcome:
         """None if the access stays in its buffer, an Example if it leaves, or a Reason."""
-        key = (launch.order, access.order)
-        if key not in self._bounds:
-            # Launches that repeat an earlier one share its accesses, and so its proofs.
-            earlier = self._proved.get(access.order)
-            if earlier is not None and launch.guard[: len(earlier)] == earlier:
-                return None
-            failures = self._undecided.get(launch.site, 0)
-            outcome = check_bounds(self.finder, launch, access, quick=failures >= MAX_UNDECIDED)
-            costly = isinstance(outcome, Reason) and access.extent is not None
-            self._bounds[key], self._undecided[launch.site] = outcome, failures + costly
-            if outcome is None:
-                self._proved[access.order] = launch.guard
-        return self._bounds[key]
+        return self._answers.bounds(launch, access)
 
     def breach(self, launch: Launch, access: Access) -> contracts.Breach | None:
         """A thread that makes the access for a work item beyond what the launcher was given."""
@@ -110,23 +98,19 @@ class Analysis:
         conditions = [*launch.guard, *launch.running, *access.guard, *example.fixed()]
         return contracts.furthest(self.finder, conditions, term)
 
-    @cached_property
+    @property
     def overflows(self) -> list[Overflow]:
         """Index and size arithmetic that wraps, or that could not be shown not to."""
-        return overflows(self.finder, self._extreme, self._trace)
+        return self._answers.overflows()
 
-    @cached_property
+    @property
     def gaps(self) -> list[Gap]:
         """Parts of buffers that are read although nothing wrote them."""
-        return list(self._coverage.gaps())
+        return self._answers.gaps()
 
     def unreached(self, launch: Launch) -> Unreached | None:
         """Work within the kernel's own guard that no launched thread does."""
-        return self._coverage.unreached(launch)
-
-    @cached_property
-    def _coverage(self) -> Coverage:
-        return Coverage(self.finder, self._trace)
+        return self._answers.coverage.unreached(launch)
 
     def scenario(
         self,
@@ -161,6 +145,7 @@ def finding(
 ) -> Finding:
     """A finding with its example's severity and inputs. It makes `launch` faulty."""
     places = [place for place in related if place is not None]
+    evidence = []
     if launch is not None:
         if launch.span != span and not any(place.role == "launch" for place in places):
             places.append(Related(launch.span, "launched here", "launch"))
@@ -168,13 +153,12 @@ def finding(
         places += [Related(call, "called from here") for call in callers[-1:]]
         if launch.guessed:
             places.append(Related(launch.kernel_span or launch.span, launch.guessed))
-    severity = "error" if example is None else example.severity
-    if launch and launch.guessed and example and any(v.kind == "caller" for v in example.inputs):
-        severity = "note"  # neither the kernel nor the values are certain
+            supplied = example is not None and any(v.kind == "caller" for v in example.inputs)
+            evidence = [Evidence.GUESSED_KERNEL_AND_VALUES if supplied else Evidence.GUESSED_KERNEL]
     inputs = () if example is None else example.named_inputs
     return Finding(
         "",
-        "warning" if severity == "error" and launch is not None and launch.guessed else severity,
+        severity_of(evidence, NO_CAP if example is None else example.severity),
         message,
         span,
         label,

@@ -8,6 +8,7 @@ from launchlint.facts.findings import SEVERITIES, Finding, LaunchReport, Reason
 from launchlint.facts.outcomes import EntryResult
 from launchlint.ir.program import Site
 from launchlint.ir.source import Span
+from launchlint.queries.severity import Evidence, severity_of
 
 MAX_REASONS = 4
 MAX_KERNELS_NAMED = 3
@@ -108,10 +109,11 @@ def conclude(
 
 def _from_fallback(found: Finding, missed: dict[Span, str]) -> Finding:
     """A function was analysed without its visible callers, which may rule the fault out."""
-    if found.severity == "note" or (found.severity == "error" and found.sites):
+    if found.severity == "error" and found.sites:
         return found
     unseen = any(site in missed for site in found.sites)
-    return found._replace(severity="warning" if unseen else "note")
+    evidence = Evidence.CALLERS_NOT_FOLLOWED if unseen else Evidence.CALLERS_MAY_PREVENT
+    return found._replace(severity=severity_of([evidence], found.severity))
 
 
 def _verdict(

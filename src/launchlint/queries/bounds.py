@@ -5,6 +5,7 @@ from __future__ import annotations
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Access, Launch
 from launchlint.queries.examples import Example, Finder, Outcome, Question, selectors
+from launchlint.queries.severity import Evidence
 from launchlint.solver.rewriting import Substitution
 from launchlint.solver.solving import flatten
 from launchlint.solver.terms import (
@@ -112,7 +113,7 @@ def _scaled(size: Term) -> Term:
 def weigh_callers(
     finder: Finder, example: Example, extent: Term, launch: Launch | None, made_here: bool = False
 ) -> Example:
-    """A fault that needs two values from an unseen caller to disagree is only a note."""
+    """Records whether the fault needs an unseen caller's values to disagree."""
     choosing = selectors(example.context)
     define = Substitution(finder.solver.reduced(flatten(example.question.host)).definitions)
     choosing |= selectors([extent])
@@ -120,9 +121,10 @@ def weigh_callers(
     free = in_order(variables_of(map(define, example.inputs)))
     supplied = [v for v in free if v.kind == "caller" and v not in choosing]
     if any(v.kind == "caller" and not v.name for v in extent.variables):
-        return example.capped("note")  # the launcher never looks at that part of the buffer's size
+        # The launcher never looks at that part of the buffer's size.
+        return example.resting_on(Evidence.CALLERS_DISAGREE)
     if launch is not None and any(_scaled(size) in supplied for size in launch.block):
-        return example.capped("note")
+        return example.resting_on(Evidence.CALLER_BLOCK_SIZE)
     if example.severity == "error" or not supplied:
         return example
     agreeing = all_of([supplied[0] >= AGREED_SIZE, *(v.equals(supplied[0]) for v in supplied[1:])])
@@ -135,7 +137,8 @@ def weigh_callers(
         and finder.solver.satisfiable(large)
         and finder.examine(question._replace(host=large)) is None
     ):
-        return example.capped("note")  # the caller only has to give a buffer that is large enough
+        # The caller only has to give a buffer that is large enough.
+        return example.resting_on(Evidence.CALLERS_DISAGREE)
     agreed = finder.examine(question._replace(host=(*question.host, *conjuncts(agreeing))))
     # A value that sizes nothing may be a position, which agrees with a size by being below it.
     sizing = extent.variables | variables_of(map(define, launch.grid) if launch else ())
@@ -146,9 +149,9 @@ def weigh_callers(
         lowered = finder.examine(question._replace(host=(*question.host, *modest)))
         agreed = agreed if isinstance(lowered, Example) else None
     if isinstance(agreed, Example):
-        return agreed.capped("warning")
+        return agreed.resting_on(Evidence.CALLERS_AGREE)
     # These cannot be said to disagree: the values that sized the buffer, or one tensor's own sizes.
     families = {variable.family for variable in supplied}
     one_tensor = made_here and len(families) == 1 and None not in families
     related = len(supplied) > 1 and (one_tensor or extent.variables >= set(supplied))
-    return example if related else example.capped("note")
+    return example if related else example.resting_on(Evidence.CALLERS_DISAGREE)

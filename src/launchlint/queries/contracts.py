@@ -8,6 +8,7 @@ from typing import NamedTuple
 from launchlint.facts.trace import Access, Launch
 from launchlint.queries.bounds import thread_order, thread_question
 from launchlint.queries.examples import Example, Finder
+from launchlint.queries.severity import Evidence
 from launchlint.solver.operators import ceil_div, exact_quotient, split_multiple
 from launchlint.solver.printing import show
 from launchlint.solver.prover import slope, upper_bound
@@ -137,8 +138,8 @@ def breach(finder: Finder, launch: Launch, access: Access) -> Breach | None:
         )
         final = finder.examine(beyond)
         if isinstance(final, Example):
-            final.severity, final.inputs = example.severity, example.inputs
-            return Breach(final.capped("warning"), item, work, extent)
+            final.evidence, final.inputs = example.evidence, example.inputs
+            return Breach(final.resting_on(Evidence.IMPLIED_EXTENT), item, work, extent)
     return None
 
 

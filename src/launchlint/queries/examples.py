@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from copy import copy
+from typing import NamedTuple, TypeVar
 
-from launchlint.facts.findings import SEVERITIES, Reason, Severity
+from launchlint.facts.findings import Reason, Severity
 from launchlint.facts.trace import Guard, Wrap
+from launchlint.queries.severity import NO_CAP, Evidence, severity_of, weakest
 from launchlint.solver.rewriting import Evaluation, Substitution
 from launchlint.solver.solving import Solver, flatten, relevant
 from launchlint.solver.terms import (
@@ -27,6 +29,7 @@ INPUT_LADDER = (4096, 2**26)  # beyond the last, an input is extreme unless the 
 NEAR_TYPE_LIMIT = 2**16
 MAX_REPLAYED_TRIPS = 4096
 MAX_RETRIES = 3
+PRESENCE = " != NULL"  # for plugins: ends the name of each variable that `is_presence`
 
 
 class Example:
@@ -36,16 +39,31 @@ class Example:
         self.values = values
         self.question = question
         self.context = context  # the conditions that bear on it
-        self.severity: Severity = "warning"
+        self.evidence = frozenset({Evidence.ORDINARY_INPUT})
         self.inputs: tuple[Variable, ...] = ()  # those that the fault depends on
         self.loaded = False  # it also needs suitable loaded data
+        self._cap = NO_CAP
         self._evaluate = Evaluation(values)
 
     def __call__(self, term: Term) -> int:
         return self._evaluate(term)
 
+    @property
+    def severity(self) -> Severity:
+        return severity_of(self.evidence, self._cap)
+
+    @severity.setter
+    def severity(self, severity: Severity) -> None:
+        """A plugin's own judgement stands in for the evidence."""
+        self.evidence, self._cap = frozenset(), severity
+
     def capped(self, severity: Severity) -> Example:
-        self.severity = max(self.severity, severity, key=SEVERITIES.index)
+        """Makes this example no more severe than that. No other caller holds it."""
+        self._cap = weakest(self._cap, severity)
+        return self
+
+    def resting_on(self, evidence: Evidence) -> Example:
+        self.evidence |= {evidence}
         return self
 
     def fixed(self) -> Guard:
@@ -82,6 +100,16 @@ class Question(NamedTuple):
 
 Outcome = Example | Reason | None  # None: proved impossible
 UNDECIDED = Reason("solver", "the solver could not decide it within its budget")
+_Kept = TypeVar("_Kept", bound=Outcome)
+
+
+def own_copy(outcome: _Kept) -> _Kept:
+    """What a caller gets of an answer that is kept: it may change this as it likes."""
+    if not isinstance(outcome, Example):
+        return outcome
+    own = copy(outcome)
+    own.values, own.context = dict(outcome.values), list(outcome.context)
+    return own
 
 
 def type_limits(wrap: Wrap) -> tuple[int, int]:
@@ -149,7 +177,7 @@ class Finder:
         key = question._replace(wraps=())
         if key not in self._outcomes:
             self._outcomes[key] = self._search(question)
-        return self._outcomes[key]
+        return own_copy(self._outcomes[key])
 
     def _search(self, question: Question) -> Outcome:
         everything = flatten(
@@ -176,7 +204,7 @@ class Finder:
             if found is None:
                 # Unless something was added only to get a better example, there is none.
                 return None if reason is UNDECIDED and self._only_wraps(context, extra) else reason
-            values, conditions, severity = found
+            values, conditions, needs = found
             objection = self._objection(question, values, demands)
             if objection is None:
                 example = Example(
@@ -184,9 +212,9 @@ class Finder:
                 )
                 example.loaded = bool(question.loaded) or any(c in question.kernel for c in soft)
                 example.loaded |= any(v.on_data and n for v, n in example.values.items())
-                self._grade(
+                self._record_evidence(
                     example,
-                    severity,
+                    needs,
                     lost=any(
                         c.mentions("lost") or (c.mentions("opaque") and c in question.host)
                         for c in everything
@@ -241,29 +269,30 @@ class Finder:
 
     def _ordinary_values(
         self, question: Question, conditions: list[Term]
-    ) -> tuple[dict[Variable, int], list[Term], Severity] | None:
+    ) -> tuple[dict[Variable, int], list[Term], Evidence] | None:
         """A solution with the plainest possible inputs, and the conditions that keep them so."""
         inputs = [v for v in in_order(variables_of(conditions)) if v.kind in INPUT_KINDS]
         choosing = selectors(conditions)
         sizes = [v for v in inputs if v not in choosing and v not in self.defaults]
         present = [v for v in inputs if v.is_presence]
         positive = [v >= v.usual for v in (*sizes, *present)]
-        attempts: list[tuple[list[Term], Severity]] = [
-            ([*positive, *(v <= max(most, v.low) for v in sizes if v.kind != "device")], "warning")
+        ordinary, extreme = Evidence.ORDINARY_INPUT, Evidence.EXTREME_INPUT
+        attempts = [
+            ([*positive, *(v <= max(most, v.low) for v in sizes if v.kind != "device")], ordinary)
             for most in (INPUT_LADDER if sizes else INPUT_LADDER[:1])
         ]
         untouched = [v.equals(value) for v, value in self.defaults.items() if v in inputs]
         if untouched:
-            attempts.insert(0, ([*attempts[0][0], *untouched], "warning"))
-        attempts += [(positive, "note"), ([], "note")] if sizes or present else []
-        for added, severity in attempts:
+            attempts.insert(0, ([*attempts[0][0], *untouched], ordinary))
+        attempts += [(positive, extreme), ([], extreme)] if sizes or present else []
+        for added, needs in attempts:
             answer = self.solver.solve([*conditions, *added])
             if isinstance(answer, dict):
                 for preference in question.prefer:
                     better = self.solver.solve([*conditions, *added, preference])
                     if isinstance(better, dict):
-                        return better, [*conditions, *added, preference], severity
-                return answer, [*conditions, *added], severity
+                        return better, [*conditions, *added, preference], needs
+                return answer, [*conditions, *added], needs
         return None
 
     def _objection(
@@ -334,25 +363,27 @@ class Finder:
             best if best is values or self._objection(question, best, demands) is None else values
         )
 
-    def _grade(self, example: Example, severity: Severity, lost: bool) -> None:
+    def _record_evidence(self, example: Example, needs: Evidence, lost: bool) -> None:
         question, values = example.question, example.values
         choose = Substitution({v: values[v] for v in self.defaults if v in values})
         terms = (question.fault, *question.kernel)
         claims = [choose(term) for term in (*terms, *_reaching_trips(question))]
         example.inputs = self.deciding_inputs(values, claims)
         if example.needs_null:
-            severity = "note"  # pointers from unseen callers are valid
+            needs = Evidence.CALLER_NULL
         elif not example.inputs or self._always(example, claims, choose):
-            severity = "error"
+            needs = Evidence.ALWAYS
         elif (
-            severity == "note"
+            needs is Evidence.EXTREME_INPUT
             and all(values[v] >= 1 for v in example.inputs)
             and self.admitted(example)
         ):
-            severity = "warning"
-        example.severity = severity
-        if lost or example.loaded:
-            example.capped("warning")
+            needs = Evidence.ORDINARY_INPUT
+        example.evidence = frozenset({needs})
+        if lost:
+            example.resting_on(Evidence.UNFOLLOWED_CONDITION)
+        if example.loaded:
+            example.resting_on(Evidence.LOADED_DATA)
 
     def deciding_inputs(
         self, values: dict[Variable, int], terms: Sequence[Term]

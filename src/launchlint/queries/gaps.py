@@ -9,6 +9,7 @@ from launchlint.facts.trace import Access, Allocation, Launch, Limit, Trace, Tra
 from launchlint.queries.bounds import thread_order, thread_question
 from launchlint.queries.examples import Example, Finder, Question
 from launchlint.queries.samples import Sample, Write, Writes, samples, transfer_write
+from launchlint.queries.severity import Evidence
 from launchlint.solver.prover import slope
 from launchlint.solver.terms import FALSE, OPAQUE_KINDS, ZERO, Term, in_order
 
@@ -130,8 +131,8 @@ class Coverage:
                         byte = first if example else byte
                         example = example or self._read(sample, reader, byte, extent, *shape)
                         if example is not None:
-                            # A kernel may read padding without its mattering to any result.
-                            example.capped("warning" if reader.launch else "error")
+                            if reader.launch:
+                                example.resting_on(Evidence.READ_BY_KERNEL)
                             yield Gap(
                                 buffer,
                                 byte,
@@ -181,8 +182,8 @@ class Coverage:
         lost = any(condition.mentions("lost") for condition in question.host)
         result = Example(values, question, example.context)
         result.inputs = self._finder.deciding_inputs(values, about)
-        result.severity = "warning" if result.inputs or lost else "error"
-        return result
+        result.evidence = frozenset({Evidence.ORDINARY_INPUT if result.inputs else Evidence.ALWAYS})
+        return result.resting_on(Evidence.UNFOLLOWED_CONDITION) if lost else result
 
     def _short_readback(self, copy: Transfer) -> Iterator[Gap]:
         """A copy that leaves the end of a result on the device, and the host then reads it all."""

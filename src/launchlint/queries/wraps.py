@@ -11,6 +11,7 @@ from typing import NamedTuple
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Access, Allocation, Guard, Launch, Trace, Wrap
 from launchlint.queries.examples import UNDECIDED, Example, Finder, Outcome, Question, type_limits
+from launchlint.queries.severity import Evidence
 from launchlint.solver.rewriting import Evaluation
 from launchlint.solver.solving import relevant
 from launchlint.solver.terms import (
@@ -108,7 +109,7 @@ def _notes(
             outcome = finder.examine(question)
         if isinstance(outcome, Example):
             shown.add(line)
-            yield Overflow(wrap, use, outcome.capped("note"))
+            yield Overflow(wrap, use, outcome.resting_on(Evidence.EXTREME_INPUT))
 
 
 def _at_size(question: Question, wrap: Wrap, size: int) -> Question:
@@ -199,5 +200,8 @@ def _examine(finder: Finder, wrap: Wrap, use: Use) -> Outcome:
         return UNDECIDED
     outcome = finder.examine(_question(wrap, use))
     if isinstance(outcome, Example) and outcome.severity != "error":
-        outcome.severity = "warning" if finder.admitted(outcome) else "note"
+        # For a wrap, only the program's own checks make an input ordinary.
+        needs = Evidence.ORDINARY_INPUT if finder.admitted(outcome) else Evidence.EXTREME_INPUT
+        outcome.evidence -= {Evidence.ORDINARY_INPUT, Evidence.EXTREME_INPUT, Evidence.CALLER_NULL}
+        outcome.resting_on(needs)
     return outcome

@@ -1,0 +1,61 @@
+"""The costly answers about one trace. Each is found once, and only copies of it are handed out."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from launchlint.facts.findings import Reason
+from launchlint.facts.trace import Access, Guard, Launch, Trace
+from launchlint.ir.source import Span
+from launchlint.queries.bounds import check_bounds
+from launchlint.queries.examples import Finder, Outcome, own_copy
+from launchlint.queries.gaps import Coverage, Gap
+from launchlint.queries.wraps import Overflow, overflows
+from launchlint.solver.solving import Solver
+
+MAX_UNDECIDED = 8  # accesses of one site; after that, the rest are not tried
+
+
+class Answers:
+    def __init__(
+        self, trace: Trace, solver: Solver, extreme: Solver | None, earlier: Answers | None
+    ):
+        """It starts with what `earlier` knows of the same trace, and adds nothing to that."""
+        self.finder = Finder(solver, trace.defaults)
+        self._extreme = None if extreme is None else Finder(extreme, trace.defaults)
+        live = (launch for launch in trace.launches if solver.satisfiable(launch.guard))
+        self.trace: Trace = earlier.trace if earlier else trace._replace(launches=tuple(live))
+        self._undecided: dict[Span, int] = {}
+        self._proved: dict[int, Guard] = dict(earlier._proved) if earlier else {}
+        self._bounds: dict[tuple[int, int], Outcome] = dict(earlier._bounds) if earlier else {}
+        self._overflows: list[Overflow] | None = earlier._overflows if earlier else None
+        self._gaps: list[Gap] | None = earlier._gaps if earlier else None
+
+    def bounds(self, launch: Launch, access: Access) -> Outcome:
+        key = (launch.order, access.order)
+        if key not in self._bounds:
+            # Launches that repeat an earlier one share its accesses, and so its proofs.
+            earlier = self._proved.get(access.order)
+            if earlier is not None and launch.guard[: len(earlier)] == earlier:
+                return None
+            failures = self._undecided.get(launch.site, 0)
+            outcome = check_bounds(self.finder, launch, access, quick=failures >= MAX_UNDECIDED)
+            costly = isinstance(outcome, Reason) and access.extent is not None
+            self._bounds[key], self._undecided[launch.site] = outcome, failures + costly
+            if outcome is None:
+                self._proved[access.order] = launch.guard
+        return own_copy(self._bounds[key])
+
+    def overflows(self) -> list[Overflow]:
+        if self._overflows is None:
+            self._overflows = overflows(self.finder, self._extreme, self.trace)
+        return [Overflow(wrap, use, own_copy(outcome)) for wrap, use, outcome in self._overflows]
+
+    def gaps(self) -> list[Gap]:
+        if self._gaps is None:
+            self._gaps = list(self.coverage.gaps())
+        return [gap._replace(example=own_copy(gap.example)) for gap in self._gaps]
+
+    @cached_property
+    def coverage(self) -> Coverage:
+        return Coverage(self.finder, self.trace)

@@ -1,0 +1,48 @@
+"""The one place where a severity is decided. Everything else records evidence, or sets a cap."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from enum import Enum
+
+from launchlint.facts.findings import SEVERITIES, Severity
+
+
+class Evidence(Enum):
+    """Something known about a fault, and the most severe that it can then be."""
+
+    # Which inputs it needs.
+    ALWAYS = "error", "the program's own constants, or every input that gets there"
+    ORDINARY_INPUT = "warning", "an ordinary input, or one that the program's own checks admit"
+    EXTREME_INPUT = "note", "an input that is very large, or not positive"
+    # What it rests on besides.
+    LOADED_DATA = "warning", "suitable data has to be loaded"
+    UNFOLLOWED_CONDITION = "warning", "a condition on the way did not parse, or is opaque"
+    IMPLIED_EXTENT = "warning", "the buffer's size is only what its launcher implies"
+    READ_BY_KERNEL = "warning", "a kernel may read padding without its mattering to any result"
+    GUESSED_KERNEL = "warning", "it is not certain which kernel is launched"
+    GUESSED_KERNEL_AND_VALUES = "note", "neither the kernel nor a caller's values are certain"
+    # What an unseen caller has to pass.
+    CALLERS_AGREE = "warning", "values that agree with each other"
+    CALLERS_DISAGREE = "note", "values that disagree with each other, or with a buffer's size"
+    CALLER_BLOCK_SIZE = "note", "an unsuitable block size"
+    CALLER_NULL = "note", "a null pointer"
+    # Of a function that was analysed without its visible callers.
+    CALLERS_NOT_FOLLOWED = "warning", "some way from them to the launch was not followed"
+    CALLERS_MAY_PREVENT = "note", "they were followed, or the fault belongs to no launch"
+
+    def __init__(self, ceiling: Severity, meaning: str):
+        self.ceiling = ceiling
+        self.meaning = meaning  # also keeps rows with one ceiling from being aliases
+
+
+NO_CAP: Severity = "error"
+
+
+def weakest(*severities: Severity) -> Severity:
+    return max(severities, key=SEVERITIES.index)
+
+
+def severity_of(evidence: Iterable[Evidence], cap: Severity = NO_CAP) -> Severity:
+    """The weakest piece of evidence decides."""
+    return weakest(cap, *(each.ceiling for each in evidence))

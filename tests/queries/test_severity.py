@@ -1,0 +1,128 @@
+"""Each row of the severity table decides a finding, and nothing else in the core does."""
+
+import ast
+
+import pytest
+from linting import ROOT, check_programs
+
+from launchlint.checking.verdicts import conclude
+from launchlint.facts.findings import SEVERITIES, Finding
+from launchlint.facts.outcomes import EntryResult
+from launchlint.ir.source import Span
+from launchlint.queries.severity import Evidence
+
+KERNELS = """
+__global__ void fill(int *out) { out[threadIdx.x] = 0; }
+__global__ void put(int *out, int at) { out[at] = 0; }
+__global__ void all(int *out) { out[blockIdx.x * blockDim.x + threadIdx.x] = 0; }
+__global__ void gather(int *out, const unsigned *in) { out[in[0] & 127] = 0; }
+__global__ void last(int *out, const int *in) { out[0] = in[63]; }
+int *make(int n) { int *p; cudaMalloc(&p, n * sizeof(int)); return p; }
+int unseen();
+"""
+MAIN = "int main(int argc, char **argv) { %s }"
+BY_NAME = """
+#include <cuda.h>
+extern "C" __global__ void named(int *out) { out[64 + threadIdx.x] = 0; }
+void run(CUmodule module, int n) {
+    int *out = make(%s);
+    void *arguments[] = {&out};
+    CUfunction kernel;
+    cuModuleGetFunction(&kernel, module, "named");
+    cuLaunchKernel(kernel, 1, 1, 1, 32, 1, 1, 0, 0, arguments, 0);
+}
+"""
+OVERRUN = "grid-overrun"
+PROGRAMS = {
+    Evidence.ALWAYS: (MAIN % "fill<<<1, 65>>>(make(64));", OVERRUN, "error"),
+    Evidence.ORDINARY_INPUT: (MAIN % "fill<<<1, 64>>>(make(atoi(argv[1])));", OVERRUN, "warning"),
+    Evidence.EXTREME_INPUT: (
+        MAIN % "put<<<1, 1>>>(make(1 << 28), abs(atoi(argv[1])));",
+        OVERRUN,
+        "note",
+    ),
+    Evidence.LOADED_DATA: (
+        "void run(unsigned *in) { gather<<<1, 1>>>(make(64), in); }",
+        OVERRUN,
+        "warning",
+    ),
+    Evidence.UNFOLLOWED_CONDITION: (
+        MAIN % "if (unseen()) fill<<<1, 65>>>(make(64));",
+        OVERRUN,
+        "warning",
+    ),
+    Evidence.IMPLIED_EXTENT: (
+        "void run(int *out, int n) { if (n * n < 10) all<<<(n + 63) / 64, 64>>>(out); }",
+        OVERRUN,
+        "warning",
+    ),
+    Evidence.READ_BY_KERNEL: (
+        MAIN % "int *in = make(64); fill<<<1, 32>>>(in); last<<<1, 1>>>(make(1), in);",
+        "grid-underrun",
+        "warning",
+    ),
+    Evidence.GUESSED_KERNEL: (BY_NAME % "64", OVERRUN, "warning"),
+    Evidence.GUESSED_KERNEL_AND_VALUES: (BY_NAME % "64 + (n & 15)", OVERRUN, "note"),
+    Evidence.CALLERS_AGREE: (
+        "void run(int n, int m) { put<<<1, 1>>>(make(n + 2 * m), 3 * n); }",
+        OVERRUN,
+        "warning",
+    ),
+    Evidence.CALLERS_DISAGREE: (
+        "void run(int n, int m) { put<<<1, 1>>>(make(n), m - 1); }",
+        OVERRUN,
+        "note",
+    ),
+    Evidence.CALLER_BLOCK_SIZE: (
+        "void run(int threads) { fill<<<1, threads>>>(make(64)); }",
+        OVERRUN,
+        "note",
+    ),
+    Evidence.CALLER_NULL: (
+        "void run(int *given) { put<<<1, 1>>>(make(64), given ? 0 : 64); }",
+        OVERRUN,
+        "note",
+    ),
+}
+SITE = Span("/launcher.cu", 1)
+FALLBACKS = {
+    Evidence.CALLERS_NOT_FOLLOWED: (((SITE, "a budget ran out"),), "warning"),
+    Evidence.CALLERS_MAY_PREVENT: ((), "note"),
+}
+
+
+@pytest.fixture(scope="module")
+def reports(tmp_path_factory):
+    programs = {row.name: {"main.cu": KERNELS + text} for row, (text, *_) in PROGRAMS.items()}
+    return check_programs(tmp_path_factory.mktemp("severity"), programs, "--notes")
+
+
+def test_each_row_has_a_case():
+    assert {*PROGRAMS, *FALLBACKS} == set(Evidence)
+
+
+@pytest.mark.parametrize("row", PROGRAMS, ids=lambda row: row.name)
+def test_a_program_with_this_evidence_draws_its_severity(reports, row):
+    _, rule, severity = PROGRAMS[row]
+    findings = reports[row.name]["findings"]
+    assert [found["severity"] for found in findings if found["rule"] == rule] == [severity]
+
+
+@pytest.mark.parametrize("row", FALLBACKS, ids=lambda row: row.name)
+@pytest.mark.parametrize("given", SEVERITIES)
+def test_visible_callers_bear_only_on_a_warning(row, given):
+    missed, severity = FALLBACKS[row]
+    alone = EntryResult((Finding("rule", given, "", SITE, sites=(SITE,)),), fallback=True)
+    [found], _ = conclude((), [EntryResult(missed=missed), alone])
+    assert found.severity == (severity if given == "warning" else given)
+
+
+def test_no_other_core_file_names_a_severity_except_to_compare_with_it():
+    core = ("engine", "models", "queries", "api", "checking", "linking", "run")
+    naming = set()
+    for path in (p for folder in core for p in (ROOT / "src/launchlint" / folder).rglob("*.py")):
+        nodes = list(ast.walk(ast.parse(path.read_text())))
+        compared = {c for node in nodes if isinstance(node, ast.Compare) for c in node.comparators}
+        if any(isinstance(n, ast.Constant) and n.value in SEVERITIES for n in {*nodes} - compared):
+            naming.add(f"{path.parent.name}/{path.name}")
+    assert naming == {"queries/severity.py"}
