@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 
 from launchlint.api import Analysis, Rule
-from launchlint.checking.plugins import load_rules, one_line
-from launchlint.checking.proofs import judge
+from launchlint.checking.isolation import read_only, well_formed
+from launchlint.checking.plugins import is_built_in, load_rules, one_line
+from launchlint.checking.proofs import judge, overruled
 from launchlint.checking.verdicts import distinct
 from launchlint.config.options import Options
 from launchlint.engine.executor import execute
@@ -33,32 +35,45 @@ def analyse_entry(
     forget_terms()
     trace = execute(program, entry, _library(options), options.profile)
     rules, problems = load_rules(options.plugins)
-    solver, extreme = Solver(), Solver(RESOURCE_LIMIT // 2)
-    try:
-        analysis = Analysis(trace, solver, options.scenarios, extreme if options.notes else None)
-        findings: list[Finding] = []
-        failures = []
-        for rule in rules:
-            try:
-                findings += _findings(rule, analysis)
-            except (Exception, SystemExit) as error:
-                if os.environ.get("LAUNCHLINT_DEBUG") and rule.check.__module__.startswith(
-                    "launchlint_rules"
-                ):
-                    raise
-                failures.append(
-                    Problem(entry.unit, f"the rule {rule.name} failed: {one_line(error)}")
-                )
+    findings: list[Finding] = []
+    failures: list[str] = []
+    # Budgets count work, so whatever a plugin does has to come after the proofs.
+    with _analysis(trace, options) as analysis:
+        for rule in filter(is_built_in, rules):
+            findings += _findings(rule, analysis, failures)
         launches = () if entry.kernel else judge(analysis, trace, findings)
-        failures += _contradictions(trace, solver)
-    finally:
-        solver.close()
-        extreme.close()
+        contradictions = tuple(_contradictions(trace, analysis.finder.solver))
+    if plugins := [rule for rule in rules if not is_built_in(rule)]:
+        added = _run_plugins(plugins, trace, options, analysis, failures)
+        findings, launches = findings + added, overruled(launches, added)
+    problems += (*(Problem(entry.unit, failure) for failure in failures), *contradictions)
     missed = _each_site(trace.misses)
     cut = _each_site(miss for miss in trace.misses if miss.over_budget)
     if entry.kernel:
         findings = [_without_launch(found) for found in findings if found.severity == "error"]
-    return EntryResult(distinct(findings), launches, missed, (*problems, *failures), fallback, cut)
+    return EntryResult(distinct(findings), launches, missed, problems, fallback, cut)
+
+
+@contextmanager
+def _analysis(
+    trace: Trace, options: Options, earlier: Analysis | None = None
+) -> Iterator[Analysis]:
+    """An analysis with a whole budget of its own."""
+    with closing(Solver()) as solver, closing(Solver(RESOURCE_LIMIT // 2)) as extreme:
+        yield Analysis(
+            trace, solver, options.scenarios, extreme if options.notes else None, earlier
+        )
+
+
+def _run_plugins(
+    rules: Sequence[Rule], trace: Trace, options: Options, built_in: Analysis, failures: list[str]
+) -> list[Finding]:
+    findings = []
+    with read_only(trace):
+        for rule in rules:
+            with _analysis(trace, options, built_in) as analysis:
+                findings += _findings(rule, analysis, failures)
+    return findings
 
 
 def _each_site(misses: Iterable[Miss]) -> tuple[tuple[Span, str], ...]:
@@ -75,8 +90,16 @@ def _library(options: Options) -> Library:
     return Library([compile_model(model) for model in options.models])
 
 
-def _findings(rule: Rule, analysis: Analysis) -> list[Finding]:
-    return [found._replace(rule=rule.name) for found in rule.check(analysis)]
+def _findings(rule: Rule, analysis: Analysis, failures: list[str]) -> list[Finding]:
+    """A rule that fails gives none, and is added to `failures`."""
+    try:
+        findings = [found._replace(rule=rule.name) for found in rule.check(analysis)]
+        return findings if is_built_in(rule) else list(map(well_formed, findings))
+    except (Exception, SystemExit) as error:
+        if os.environ.get("LAUNCHLINT_DEBUG") and is_built_in(rule):
+            raise
+        failures.append(f"the rule {rule.name} failed: {one_line(error)}")
+        return []
 
 
 def _without_launch(found: Finding) -> Finding:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from launchlint.api import Rule
 
 GROUP = "launchlint.rules"
+BUILT_IN = "launchlint_rules"
 
 
 @cache
@@ -78,7 +79,8 @@ def load_rules(folders: Sequence[str]) -> tuple[tuple[Rule, ...], tuple[Problem,
 
 @cache
 def _load(folders: tuple[str, ...]) -> tuple[tuple[Rule, ...], tuple[Problem, ...]]:
-    sources = list(_entry_points())
+    # The first rule of a name is kept, and no plugin may take the place of a built-in one.
+    sources = sorted(_entry_points(), key=lambda target: target != BUILT_IN)
     problems = []
     for folder in folders:
         try:
@@ -98,6 +100,10 @@ def _load(folders: tuple[str, ...]) -> tuple[tuple[Rule, ...], tuple[Problem, ..
         except (Exception, SystemExit) as error:
             problems.append(Problem(source, f"the plugin did not load: {one_line(error)}"))
     return tuple(rules[name] for name in sorted(rules)), tuple(problems)
+
+
+def is_built_in(rule: Rule) -> bool:
+    return getattr(rule.check, "__module__", "").startswith(f"{BUILT_IN}.")
 
 
 def one_line(error: BaseException) -> str:

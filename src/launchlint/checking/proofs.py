@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 from launchlint.api import Analysis, Example, wording
 from launchlint.checking.verdicts import MAX_REASONS, combine
@@ -11,14 +12,19 @@ from launchlint.facts.trace import Access, Launch, Trace
 from launchlint.ir.source import Span
 from launchlint.platforms import PLATFORMS
 from launchlint.queries.contracts import requirements
+from launchlint.queries.wraps import Overflow
 from launchlint.solver.printing import show
 from launchlint.solver.terms import Term
+
+# Should the finding be lowered to a note later, nothing has been proved.
+_FAULTY = Reason("unchecked-input", "it is faulty unless its callers prevent it")
 
 
 def judge(
     analysis: Analysis, trace: Trace, findings: Sequence[Finding]
 ) -> tuple[LaunchReport, ...]:
-    faulty = {site for found in findings if found.severity != "note" for site in found.sites}
+    faulty = _faulty_sites(findings)
+    overflows = cache(lambda: analysis.overflows)
     by_site: dict[Span, list[LaunchReport]] = {}
     live = {launch.order for launch in analysis.launches}
     for launch in trace.launches:
@@ -30,10 +36,9 @@ def judge(
                 continue
             reasons.append(Reason("zero-size", "it is reached only when a size is zero"))
         elif launch.site in faulty:
-            # Should the finding be lowered to a note later, nothing has been proved.
-            reasons.append(Reason("unchecked-input", "it is faulty unless its callers prevent it"))
+            reasons.append(_FAULTY)
         elif not any(report.reasons for report in reports):
-            reasons += _first_few(_obstacles(analysis, launch))
+            reasons += _first_few(_obstacles(analysis, launch, overflows))
         needs = requirements(analysis.finder, launch) if not reports else ()
         buffers = (access.buffer.span.path for access in launch.accesses if access.buffer.span)
         files = (
@@ -57,6 +62,23 @@ def judge(
     return tuple(combine(reports) for reports in by_site.values() if reports)
 
 
+def overruled(
+    reports: Sequence[LaunchReport], findings: Sequence[Finding]
+) -> tuple[LaunchReport, ...]:
+    """The reports, without their proofs where later findings make a launch faulty."""
+    faulty = _faulty_sites(findings)
+    return tuple(
+        combine([report, report._replace(verdict="unknown", reasons=(_FAULTY,))])
+        if report.span in faulty
+        else report
+        for report in reports
+    )
+
+
+def _faulty_sites(findings: Sequence[Finding]) -> set[Span]:
+    return {site for found in findings if found.severity != "note" for site in found.sites}
+
+
 def _first_few(reasons: Iterator[Reason]) -> list[Reason]:
     found: dict[str, Reason] = {}
     for reason in reasons:
@@ -66,7 +88,9 @@ def _first_few(reasons: Iterator[Reason]) -> list[Reason]:
     return list(found.values())
 
 
-def _obstacles(analysis: Analysis, launch: Launch) -> Iterator[Reason]:
+def _obstacles(
+    analysis: Analysis, launch: Launch, overflows: Callable[[], list[Overflow]]
+) -> Iterator[Reason]:
     yield from launch.doubts
     if launch.guessed and PLATFORMS[launch.api].built_at_run_time:  # its options may differ too
         yield Reason("guessed-kernel", launch.guessed)
@@ -76,7 +100,7 @@ def _obstacles(analysis: Analysis, launch: Launch) -> Iterator[Reason]:
         reason = _unproved(analysis, launch, access)
         if reason is not None:
             yield reason._replace(span=access.span)
-    for wrap, use, outcome in analysis.overflows:
+    for wrap, use, outcome in overflows():
         if use.launch is launch and isinstance(outcome, Reason):
             message = f"`{wrap.text}` on line {wrap.span.line} may wrap: {outcome.message}"
             yield outcome._replace(message=message, span=wrap.span)
