@@ -1,6 +1,12 @@
-"""The plugin API: all that a rule needs. docs/plugins.md shows how to use it."""
+"""The plugin API. docs/plugins.md shows how to use it.
+
+Most rules need only twelve names: `rule`, `Analysis`, `finding`, `Finding`, `Example`, `Launch`,
+`Access`, `Transfer`, `Term`, `div`, `mod` and `wording`. The others are for advanced use.
+"""
 
 from __future__ import annotations
+
+import sys
 
 from launchlint.api import wording
 from launchlint.api.analysis import Analysis, finding
@@ -8,7 +14,7 @@ from launchlint.api.overruns import overrun
 from launchlint.api.rules import Rule, rule
 from launchlint.facts.findings import Bar, Finding, Reason, Related, Severity, Witness
 from launchlint.facts.profile import Profile
-from launchlint.facts.scenario import Fault
+from launchlint.facts.scenario import Fault, Scenario
 from launchlint.facts.trace import (
     Access,
     Allocation,
@@ -18,6 +24,7 @@ from launchlint.facts.trace import (
     Launch,
     LayoutPair,
     Limit,
+    Measure,
     NDRange,
     Pending,
     Reservation,
@@ -26,10 +33,12 @@ from launchlint.facts.trace import (
 )
 from launchlint.ir.source import Span
 from launchlint.ir.types import Type
+from launchlint.queries import bounds, contracts, examples, samples, scenarios, wraps
+from launchlint.queries import gaps as coverage
 from launchlint.queries.contracts import Breach
 from launchlint.queries.examples import Example, type_limits
 from launchlint.queries.gaps import Gap, Unreached
-from launchlint.queries.wraps import Overflow
+from launchlint.queries.wraps import Overflow, Use
 from launchlint.solver.operators import div, mod
 from launchlint.solver.printing import show
 from launchlint.solver.rewriting import Substitution
@@ -53,6 +62,7 @@ __all__ = [
     "Launch",
     "LayoutPair",
     "Limit",
+    "Measure",
     "NDRange",
     "Overflow",
     "Pending",
@@ -61,6 +71,7 @@ __all__ = [
     "Related",
     "Reservation",
     "Rule",
+    "Scenario",
     "Severity",
     "Span",
     "Substitution",
@@ -68,6 +79,7 @@ __all__ = [
     "Transfer",
     "Type",
     "Unreached",
+    "Use",
     "Witness",
     "Wrap",
     "all_of",
@@ -82,3 +94,8 @@ __all__ = [
     "type_limits",
     "wording",
 ]
+
+# Plugins may import these modules of `queries` as modules of this package.
+for _module in (bounds, contracts, examples, samples, scenarios, wraps):
+    sys.modules[_module.__name__.replace(".queries.", ".api.")] = _module
+sys.modules["launchlint.api.coverage"] = coverage
