@@ -5,8 +5,8 @@ from verify.cuda_cases import CASES, ENDLESS, pair
 from verify.scenarios import finding_of, overrun
 
 from launchlint.verify import EXPERIMENTS, verify_findings
+from launchlint.verify.devices.ptx import SLOTS, redirect
 from launchlint.verify.plan import make_plan
-from launchlint.verify.ptx import SLOTS, redirect
 from launchlint.verify.trial import DeviceFacts, Stop, Trial, TrialResult
 
 
@@ -22,7 +22,7 @@ class CompilingBench:
         self._result = first_result
 
     def run(self, trial):
-        from launchlint.verify.nvrtc import assemble, compile_kernel
+        from launchlint.verify.devices.nvrtc import assemble, compile_kernel
 
         assert isinstance(trial, Trial)
         compiled = compile_kernel(trial.source, trial.kernel, 80)

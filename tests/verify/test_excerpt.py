@@ -128,7 +128,7 @@ def cut(folder, source, kernel="k", marker="__global__ void k("):
 
 
 def entry_of(excerpt):
-    from launchlint.verify.nvrtc import compile_kernel
+    from launchlint.verify.devices.nvrtc import compile_kernel
 
     assert "LEFT_BEHIND" not in excerpt.text
     return compile_kernel(excerpt.text, excerpt.kernel, 80).entry

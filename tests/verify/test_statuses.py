@@ -6,8 +6,8 @@ from verify.cuda_cases import CASES
 from verify.scenarios import finding_of
 
 from launchlint.verify import EXPERIMENTS, verify_findings
+from launchlint.verify.devices.selection import choose
 from launchlint.verify.plan import Plan
-from launchlint.verify.selection import choose
 from launchlint.verify.trial import DeviceFacts, Stop, TrialResult
 
 

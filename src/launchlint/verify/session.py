@@ -8,8 +8,8 @@ from typing import Any
 from launchlint.platforms import Api
 from launchlint.processes.child import Child, ChildFailed, start_child
 from launchlint.processes.serving import Limits
+from launchlint.verify.devices.worker import Trials
 from launchlint.verify.trial import Copy, DeviceFacts, Stop, Trial, TrialResult
-from launchlint.verify.worker import Trials
 
 HOST_MEMORY_BUDGET = 6 << 30
 _ADDRESS_SIGNALS = ("SIGSEGV", "SIGBUS")

@@ -18,10 +18,10 @@ class Device(Protocol):
 def _open(api: str, selector: str) -> Device:
     try:
         if api == "cuda":
-            from launchlint.verify.cuda_device import CudaDevice
+            from launchlint.verify.devices.cuda_device import CudaDevice
 
             return CudaDevice(selector)
-        from launchlint.verify.opencl_device import OpenCLDevice
+        from launchlint.verify.devices.opencl_device import OpenCLDevice
 
         return OpenCLDevice(selector)
     except ModuleNotFoundError as error:

@@ -15,7 +15,7 @@ import pyopencl
 
 from launchlint.facts.scenario import Address, ArgumentImage, Datum
 from launchlint.verify.control import POINTER_BYTES, round_up
-from launchlint.verify.memory import (
+from launchlint.verify.devices.memory import (
     Block,
     Bytes,
     Contents,
@@ -24,8 +24,8 @@ from launchlint.verify.memory import (
     check_budget,
     check_size,
 )
-from launchlint.verify.opencl_source import Rewritten, local_to_global, surround_constant
-from launchlint.verify.selection import choose
+from launchlint.verify.devices.opencl_source import Rewritten, local_to_global, surround_constant
+from launchlint.verify.devices.selection import choose
 from launchlint.verify.trial import Allotment, Copy, DeviceFacts, Launch, Stop, Trial, TrialResult
 
 cl: Any = pyopencl  # much of it is attached at import time, where a type checker cannot see it

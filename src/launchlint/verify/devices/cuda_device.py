@@ -13,11 +13,17 @@ from cuda.bindings import driver
 from cupy.cuda import runtime
 
 from launchlint.facts.scenario import Address
-from launchlint.verify import ptx
-from launchlint.verify.cuda_memory import DeviceBlock, DriverError, allocate, checked
-from launchlint.verify.memory import Block, Contents, argument_bytes, check_budget, check_size
-from launchlint.verify.nvrtc import assemble, compile_kernel
-from launchlint.verify.selection import choose
+from launchlint.verify.devices import ptx
+from launchlint.verify.devices.cuda_memory import DeviceBlock, DriverError, allocate, checked
+from launchlint.verify.devices.memory import (
+    Block,
+    Contents,
+    argument_bytes,
+    check_budget,
+    check_size,
+)
+from launchlint.verify.devices.nvrtc import assemble, compile_kernel
+from launchlint.verify.devices.selection import choose
 from launchlint.verify.trial import Copy, DeviceFacts, Launch, Stop, Trial, TrialResult
 
 _CUPY_ERRORS = (runtime.CUDARuntimeError, cupy.cuda.driver.CUDADriverError)

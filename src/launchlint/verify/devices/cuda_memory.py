@@ -10,7 +10,7 @@ from cuda.bindings import driver
 from cupy.cuda import runtime
 
 from launchlint.verify.control import round_up
-from launchlint.verify.memory import Block, Bytes, HostBlock
+from launchlint.verify.devices.memory import Block, Bytes, HostBlock
 from launchlint.verify.trial import Allotment
 
 _LEAST_UNMAPPED = 1 << 34  # beyond what a 32-bit index of 4-byte elements reaches
