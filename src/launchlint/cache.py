@@ -11,11 +11,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import sha256
 from importlib.util import find_spec
+from operator import attrgetter
 
 MAX_BYTES = 512 * 2**20
 PRUNE_EVERY_SECONDS = 600
 _PRUNED_MARKER = "pruned"
 _LOWERING = ("ir", "source", "frontend", "project", "linking")
+_AFTERWARDS = ("verify", "report", "policy", "cli")  # nothing that they compute is cached
 _SHARD = re.compile(r"[0-9a-f]{2}")
 _ENTRY = re.compile(r"[0-9a-f]{32}(\.\d+)?")  # with a process id while it is being written
 _PACKAGE = os.path.dirname(os.path.abspath(__file__))
@@ -50,20 +52,22 @@ def lowering_fingerprint() -> str:
 
 
 def analysis_fingerprint() -> str:
-    """Changes with the solver, and with each of our files that the lowering's does not cover."""
+    """Changes with the solver, and with the rest of the code that makes a result."""
     rules = find_spec("launchlint_rules")
     folders = [_PACKAGE, *((rules and rules.submodule_search_locations) or ())]
-    return digest(_contents(folders, _LOWERING), _installed("z3", "z3_solver"))
+    return digest(_contents(folders, _LOWERING + _AFTERWARDS), _installed("z3", "z3_solver"))
 
 
 def _contents(folders: list[str], without: tuple[str, ...] = ()) -> str:
-    total = sha256()
-    for top in folders:
-        for folder, children, names in os.walk(top):
-            children[:] = sorted(set(children) - {"__pycache__", *without})
-            for name in sorted(names):
-                with suppress(OSError), open(f"{folder}{os.sep}{name}", "rb", buffering=0) as file:
-                    total.update(os.fsencode(name) + b"\0" + file.read())
+    total, pending = sha256(), list(folders)
+    while pending:
+        with suppress(OSError), os.scandir(pending.pop()) as listing:
+            for entry in sorted(listing, key=attrgetter("name")):
+                if not entry.is_dir():
+                    with open(entry, "rb", buffering=0) as file:
+                        total.update(os.fsencode(entry.name) + b"\0" + file.read())
+                elif entry.name not in ("__pycache__", *without):
+                    pending.append(entry.path)
     return total.hexdigest()
 
 

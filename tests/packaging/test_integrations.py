@@ -10,7 +10,7 @@ import typer
 import yaml
 from pre_commit.clientlib import load_manifest
 
-from launchlint.cli.app import app
+from launchlint.cli.app import application
 from launchlint.config.settings import KEYS, read_config
 from launchlint.source.paths import _KINDS
 
@@ -45,7 +45,7 @@ def test_the_action_passes_its_inputs_as_words_and_keeps_the_exit_code(tmp_path)
 
 def test_every_option_is_in_the_manual():
     manual = (CHECKOUT / "docs/command-line.md").read_text()
-    commands = typer.main.get_command(app).commands.values()
+    commands = typer.main.get_command(application("")).commands.values()
     options = {name for command in commands for each in command.params for name in each.opts}
     assert {name for name in options if name[0] == "-" and f"`{name}" not in manual} == set()
 

@@ -46,9 +46,10 @@ def _guarded(arguments: Sequence[str]) -> int:
 def _dispatch(arguments: Sequence[str]) -> int:
     import typer
 
-    from launchlint.cli.app import app
+    from launchlint.cli.app import application
     from launchlint.config.errors import UsageError
 
+    app = application(arguments[0] if arguments else "")
     try:
         return int(app(list(arguments), prog_name="launchlint", standalone_mode=False) or 0)
     except typer.TyperException as error:

@@ -1,6 +1,7 @@
 """The commands. Each gathers its options and imports only what it needs."""
 
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -8,12 +9,6 @@ import typer
 from launchlint import __version__
 from launchlint.cli import flags, settings
 from launchlint.cli.terminal import write
-
-app = typer.Typer(
-    pretty_exceptions_enable=False,
-    no_args_is_help=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
 
 
 def _print_version(wanted: bool) -> None:
@@ -28,7 +23,6 @@ def _complete_rule(incomplete: str) -> list[str]:
     return [name for name in Catalogue([]).names() if name.startswith(incomplete)]
 
 
-@app.callback()
 def root(
     version: Annotated[
         bool,
@@ -38,7 +32,6 @@ def root(
     """Find GPU launch bugs in CUDA and OpenCL programs, with no build, toolkit or GPU."""
 
 
-@app.command()
 def check(
     paths: flags.Paths = None,
     output_format: flags.ReportFormat = None,
@@ -93,7 +86,6 @@ def check(
     )
 
 
-@app.command()
 def launches(
     paths: flags.Paths = None,
     output_format: flags.ListFormat = settings.TextOrJson.TEXT,
@@ -133,7 +125,6 @@ def launches(
     )
 
 
-@app.command()
 def rules(
     output_format: flags.ListFormat = settings.TextOrJson.TEXT, plugin: flags.Plugins = None
 ) -> int:
@@ -143,7 +134,6 @@ def rules(
     return list_rules(plugin or [], output_format)
 
 
-@app.command()
 def explain(
     rule: Annotated[str, typer.Argument(metavar="RULE", autocompletion=_complete_rule)],
     plugin: flags.Plugins = None,
@@ -154,7 +144,6 @@ def explain(
     return explain_rule(rule, plugin or [])
 
 
-@app.command()
 def verify(
     folder: Annotated[str, typer.Argument(metavar="DIR", help="Written by check --emit-repro.")],
     output_format: flags.ListFormat = settings.TextOrJson.TEXT,
@@ -166,3 +155,19 @@ def verify(
     from launchlint.cli.verifying import run_reproducers
 
     return run_reproducers(folder, device, verify_timeout, output_format, output_file)
+
+
+_COMMANDS: tuple[Callable[..., int], ...] = (check, launches, rules, explain, verify)
+
+
+def application(first_argument: str) -> typer.Typer:
+    """Typer builds every command that it has, so it gets only the one that is named, if any."""
+    app = typer.Typer(
+        callback=root,
+        pretty_exceptions_enable=False,
+        no_args_is_help=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for command in [each for each in _COMMANDS if each.__name__ == first_argument] or _COMMANDS:
+        app.command()(command)
+    return app

@@ -20,7 +20,7 @@ _LIBRARY_LANDMARKS = {"CL": "cl.h", "OpenCL": "cl.h", "thrust": "device_vector.h
 def stand_in_names() -> frozenset[str]:
     """As they are written in an #include."""
     return frozenset(
-        os.path.join(folder, name)[len(STAND_IN_FOLDER) + 1 :].replace(os.sep, "/")
+        f"{folder}/{name}"[len(STAND_IN_FOLDER) + 1 :].replace(os.sep, "/")
         for folder, _, names in os.walk(STAND_IN_FOLDER)
         for name in names
     )
