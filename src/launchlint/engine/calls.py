@@ -15,12 +15,7 @@ from launchlint.engine.model import CallSite, Unmodelled
 from launchlint.engine.opaque_calls import forget_globals, opaque_call, skipped_call
 from launchlint.engine.state import PathEnded, join_all
 from launchlint.engine.statements import sites_in
-from launchlint.engine.values import (
-    NOTHING,
-    Int,
-    Struct,
-    Value,
-)
+from launchlint.engine.values import NOTHING, Int, Struct, Value
 from launchlint.engine.variables import Code
 from launchlint.facts.findings import Reason
 from launchlint.ir import nodes as ir

@@ -7,10 +7,10 @@ from contextlib import suppress
 from launchlint.engine import calls, expressions, kernels, objects, statements, variables
 from launchlint.engine.loops import loops
 from launchlint.engine.machine import Machine, OverBudget
-from launchlint.engine.memory.contents import Contents, caller_pointer, filler, invented
+from launchlint.engine.memory.contents import caller_pointer, filler, invented
 from launchlint.engine.model import Models
 from launchlint.engine.state import PathEnded
-from launchlint.engine.values import Int, Pointer, Region, Value, new_input, type_range
+from launchlint.engine.values import Contents, Int, Pointer, Region, Value, new_input, type_range
 from launchlint.facts import trace as facts
 from launchlint.facts.profile import Profile
 from launchlint.ir import nodes as ir

@@ -9,12 +9,13 @@ from typing import Any
 from launchlint.engine import arithmetic, floats, variables
 from launchlint.engine.machine import Machine
 from launchlint.engine.memory import memory
-from launchlint.engine.memory.contents import ZEROS, Contents, invented
+from launchlint.engine.memory.contents import ZEROS, invented, overwritten
 from launchlint.engine.values import (
     NO_VARIABLES,
     NOTHING,
     NULL,
     NULL_REGION,
+    Contents,
     Int,
     Pointer,
     Struct,
@@ -200,7 +201,7 @@ def _aggregate(m: Machine, node: ir.Aggregate) -> Value:
             value = invented(type, "data")
         else:
             value = m.evaluate(part)
-        contents = contents.written(offset, type.size or 1, value, type)
+        contents = overwritten(contents, offset, type.size or 1, value, type)
     return Struct(contents)
 
 

@@ -8,12 +8,13 @@ from launchlint.engine import variables
 from launchlint.engine.calls import invoke
 from launchlint.engine.machine import Frame, Machine, OverBudget, Thread
 from launchlint.engine.memory import indexing, memory
-from launchlint.engine.memory.contents import Contents, filler
+from launchlint.engine.memory.contents import filler
 from launchlint.engine.memory.snapshots import LaunchSnapshot
 from launchlint.engine.state import Path, PathEnded
 from launchlint.engine.values import (
     NO_MARKS,
     Choice,
+    Contents,
     Int,
     Marks,
     Pointer,

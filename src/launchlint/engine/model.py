@@ -8,15 +8,7 @@ from typing import NamedTuple, Protocol
 from launchlint.engine import variables
 from launchlint.engine.machine import Machine
 from launchlint.engine.memory import memory
-from launchlint.engine.values import (
-    NULL_REGION,
-    Int,
-    Pointer,
-    Region,
-    Value,
-    moved,
-    number,
-)
+from launchlint.engine.values import NULL_REGION, Int, Pointer, Region, Value, moved, number
 from launchlint.ir import nodes as ir
 from launchlint.ir.printer import describe
 from launchlint.ir.source import Span, Text

@@ -9,9 +9,10 @@ from launchlint.engine import variables
 from launchlint.engine.calls import dispatch
 from launchlint.engine.machine import Machine
 from launchlint.engine.memory import memory
-from launchlint.engine.memory.contents import ZEROS, Contents, filler
+from launchlint.engine.memory.contents import ZEROS, filler
 from launchlint.engine.values import (
     NOTHING,
+    Contents,
     Int,
     Pointer,
     Region,

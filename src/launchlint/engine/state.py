@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from launchlint.engine.memory.contents import Contents
-from launchlint.engine.values import NO_MARKS, Marks, Region, Value, joined, select
+from launchlint.engine.memory.contents import merged, select
+from launchlint.engine.values import NO_MARKS, Contents, Marks, Region, Value, joined
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Guard, Pending, Wrap
 from launchlint.solver.intervals import Bounds
@@ -85,11 +85,11 @@ def join(first: State, second: State) -> tuple[State, Term]:
     for region, mine in first.store.items():
         theirs = store.get(region, region.initial)
         if theirs is not mine:
-            store[region] = mine if theirs is None else mine.merged(selector, theirs)
+            store[region] = mine if theirs is None else merged(mine, selector, theirs)
     if len(store) > len(first.store):
         for region, theirs in store.items():
             if region.initial is not None and region not in first.store:
-                store[region] = region.initial.merged(selector, theirs)
+                store[region] = merged(region.initial, selector, theirs)
     pending = tuple(work for work in first.pending if work in second.pending)
     doubts = first.doubts + tuple(d for d in second.doubts if d not in first.doubts)
     return State(path, store, pending, doubts), selector

@@ -1,15 +1,15 @@
-"""Values, and the regions that pointers point into."""
+"""Values, the regions that pointers point into, and the contents that hold values in turn."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
 
 from launchlint.facts.scenario import Space
 from launchlint.facts.trace import Allocation, Measure, Origin, Wrap
 from launchlint.ir.nodes import Expr
-from launchlint.ir.source import Span
-from launchlint.ir.types import Type
+from launchlint.ir.source import Span, Text
+from launchlint.ir.types import OPAQUE, Type
 from launchlint.solver.intervals import SMALL_INPUT
 from launchlint.solver.operators import indicator, ite
 from launchlint.solver.terms import (
@@ -23,10 +23,8 @@ from launchlint.solver.terms import (
     any_of,
     const,
     serial,
+    spend,
 )
-
-if TYPE_CHECKING:
-    from launchlint.engine.memory.contents import Contents
 
 Marks = frozenset[Wrap | Measure]
 NO_MARKS: Marks = frozenset()
@@ -35,6 +33,8 @@ MAX_MARKS = 24
 MAX_TARGETS = 12
 LARGEST_INPUT = 2**44
 BASE_ALIGNMENT = 256
+ENDLESS = 2**62
+SourceKind = Literal["zero", "unset", "input", "caller", "opaque", "data", "lost"]
 
 
 class Region(Allocation):
@@ -131,6 +131,81 @@ class Choice(NamedTuple):
     """A pointer into one of several regions. Exactly one condition holds."""
 
     options: tuple[tuple[Term, Pointer], ...]
+
+
+class Source:
+    """Bytes whose values are invented when first read, and then stay the same."""
+
+    __slots__ = ("born", "depends", "kind", "known")
+
+    def __init__(self, kind: SourceKind, depends: frozenset[Variable] = frozenset()):
+        self.kind = kind
+        self.depends = depends
+        self.born = serial(advance=True)
+        self.known: dict[tuple[Term, str, int], tuple[Value, int]] = {}
+
+
+class Filler(NamedTuple):
+    """The byte at offset `x` is the source's byte at `x + shift`."""
+
+    source: Source
+    shift: int = 0
+
+
+class Cell(NamedTuple):
+    size: int
+    value: Int | Real | Pointer | Choice | Filler
+    type: Type = OPAQUE
+
+
+class Contents:
+    """`cells` lie at constant offsets and do not overlap; `fill` gives the other bytes.
+
+    `recent` holds stores at symbolic offsets. `patterns` remembers, for a stride and a phase, what
+    kind of memory the pointers stored there point to. `text` is the string that starts at 0.
+    Contents are immutable.
+    """
+
+    __slots__ = ("cells", "fill", "patterns", "recent", "text")
+
+    def __init__(
+        self,
+        fill: Filler,
+        cells: dict[int, Cell] | None = None,
+        recent: dict[Term, Cell] | None = None,
+        patterns: dict[tuple[int, int], Region] | None = None,
+        text: Text | None = None,
+    ):
+        self.fill = fill
+        self.cells = cells or {}
+        self.recent = recent or {}
+        self.patterns = patterns or {}
+        self.text = text
+
+    def scalars(self) -> Iterator[Value]:
+        for cell in (*self.cells.values(), *self.recent.values()):
+            if not isinstance(cell.value, Filler):
+                yield cell.value
+
+    def zero_bytes(self) -> int:
+        """How many bytes were filled with zeros and have not been stored to since."""
+        cells = self.cells.values()
+        rest = ENDLESS - sum(cell.size for cell in cells) if self.fill.source.kind == "zero" else 0
+        zeros = (c for c in cells if isinstance(c.value, Filler) and c.value.source.kind == "zero")
+        return rest + sum(cell.size for cell in zeros)
+
+    def starts_with_zero(self) -> bool:
+        first = self.cells.get(0)
+        if first is None or isinstance(first.value, Filler):
+            fill = self.fill if first is None else first.value
+            return isinstance(fill, Filler) and fill.source.kind == "zero" and not self.recent
+        return first.size == 1 and isinstance(first.value, Int) and first.value.term is ZERO
+
+    def overlapping(self, start: int, end: int) -> list[tuple[int, Cell]]:
+        spend(len(self.cells) >> 3)
+        return [
+            (at, cell) for at, cell in self.cells.items() if at < end and start < at + cell.size
+        ]
 
 
 class Struct(NamedTuple):
@@ -301,29 +376,4 @@ def moved(value: Value, distance: Term, marks: Marks = NO_MARKS) -> Pointer | Ch
     return one_of(
         (condition, Pointer(p.region, p.offset + distance, joined(p.marks, marks)))
         for condition, p in targets(value)
-    )
-
-
-def select(condition: Term, then: Value, otherwise: Value) -> Value:
-    """`condition ? then : otherwise`."""
-    if then is otherwise or condition is TRUE or then == otherwise:
-        return then
-    if condition is FALSE:
-        return otherwise
-    if isinstance(then, Struct) or isinstance(otherwise, Struct):
-        if isinstance(then, Struct) and isinstance(otherwise, Struct):
-            return Struct(then.contents.merged(condition, otherwise.contents))
-        return then if isinstance(then, Struct) else otherwise
-    if isinstance(then, Real) or isinstance(otherwise, Real):
-        data = is_data(then) or is_data(otherwise) or condition.mentions("data")
-        return Real(
-            None, None, depends_on(then) | depends_on(otherwise) | condition.variables, data
-        )
-    if isinstance(then, Int) and isinstance(otherwise, Int):
-        term = ite(condition, number(then), number(otherwise))
-        return Int(term, joined(then.marks, otherwise.marks))
-    return one_of(
-        (side & when, pointer)
-        for side, value in ((condition, then), (~condition, otherwise))
-        for when, pointer in targets(value)
     )

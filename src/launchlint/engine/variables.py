@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from launchlint.engine.machine import Frame, Machine, OverBudget
-from launchlint.engine.memory.contents import ZEROS, Contents, filler
+from launchlint.engine.memory.contents import ZEROS, filler, overwritten
 from launchlint.engine.memory.memory import new_region, poke
 from launchlint.engine.state import Path, PathEnded, State
-from launchlint.engine.values import Choice, Int, Pointer, Region, Value, handle, targets
+from launchlint.engine.values import Choice, Contents, Int, Pointer, Region, Value, handle, targets
 from launchlint.facts.scenario import Space
 from launchlint.facts.trace import Origin
 from launchlint.ir import nodes as ir
@@ -128,7 +128,7 @@ def _coordinates(m: Machine, which: int) -> Region:
         region = m.thread.builtins[key] = Region(key[0], "private", "handle", None, const(12))
         region.initial = Contents(ZEROS)
         for axis, term in enumerate(m.thread.coordinates[which]):
-            region.initial = region.initial.written(4 * axis, 4, Int(term), UINT)
+            region.initial = overwritten(region.initial, 4 * axis, 4, Int(term), UINT)
     return m.thread.builtins[key]
 
 

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from launchlint.engine import variables
 from launchlint.engine.memory import memory
-from launchlint.engine.memory.contents import ZEROS, Filler, filler
+from launchlint.engine.memory.contents import ZEROS, filler
 from launchlint.engine.model import CallSite
 from launchlint.engine.values import (
     NO_MARKS,
     NO_VARIABLES,
+    Filler,
     Int,
     Marks,
     Pointer,

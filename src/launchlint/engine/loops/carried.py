@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Literal
 
-from launchlint.engine.memory.contents import invented
+from launchlint.engine.memory.contents import invented, select
 from launchlint.engine.state import Path
 from launchlint.engine.values import (
     MAX_TARGETS,
@@ -25,7 +25,6 @@ from launchlint.engine.values import (
     new_opaque,
     number,
     one_of,
-    select,
     targets,
     type_range,
     wraps_in,

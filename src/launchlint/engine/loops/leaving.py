@@ -6,12 +6,16 @@ from launchlint.engine.loops.carried import Carried
 from launchlint.engine.loops.trips import History
 from launchlint.engine.machine import Machine, Parked
 from launchlint.engine.memory import memory
-from launchlint.engine.memory.contents import ENDLESS, Cell, Contents, Filler, filler, invented
+from launchlint.engine.memory.contents import filler, invented, overwritten, select, value_at
 from launchlint.engine.state import State
 from launchlint.engine.values import (
+    ENDLESS,
     NO_VARIABLES,
     NOTHING,
+    Cell,
     Choice,
+    Contents,
+    Filler,
     Int,
     Pointer,
     Real,
@@ -21,7 +25,6 @@ from launchlint.engine.values import (
     is_data,
     number,
     one_of,
-    select,
     targets,
     unknown_condition,
 )
@@ -227,10 +230,12 @@ def _apply_changes(
                     if before.cells.get(at) is not cell or contents.fill != head.fill:
                         changed[at] = cell
                 elif head.cells.get(at) != cell:
-                    result = result.written(at, cell.size, filler("data"))
+                    result = overwritten(result, at, cell.size, filler("data"))
         for at, cell in changed.items():
-            values = [after(contents.read(at, cell.type)[0]) for contents in present]
-            result = result.written(at, cell.size, _any_of(values, cell, after.control), cell.type)
+            values = [after(value_at(contents, at, cell.type)[0]) for contents in present]
+            result = overwritten(
+                result, at, cell.size, _any_of(values, cell, after.control), cell.type
+            )
         m.state.store[region] = result
 
 

@@ -8,10 +8,13 @@ from launchlint.engine.loops.leaving import Trip, leave
 from launchlint.engine.loops.trips import history, ordered_form, trip_count
 from launchlint.engine.machine import JumpTarget, Machine, OverBudget
 from launchlint.engine.memory import memory
-from launchlint.engine.memory.contents import ENDLESS, Contents, Filler, filler
+from launchlint.engine.memory.contents import filler, overwritten, value_at
 from launchlint.engine.state import PathEnded, State
 from launchlint.engine.values import (
+    ENDLESS,
     Choice,
+    Contents,
+    Filler,
     Int,
     Pointer,
     Region,
@@ -117,8 +120,8 @@ class LoopSummary:
             contents = memory.contents_of(self.m, carried.region)
             value = carried.start(k, self.entry.path.bounds)
             size = carried.type.size
-            state.store[carried.region] = contents.written(
-                carried.offset, size, value, carried.type
+            state.store[carried.region] = overwritten(
+                contents, carried.offset, size, value, carried.type
             )
             if carried.form == "linear" and isinstance(value, Int):
                 # No earlier trip has wrapped; whether this one does is asked of its increment.
@@ -136,7 +139,7 @@ class LoopSummary:
             if (start, end) == (0, ENDLESS):
                 contents = Contents(filler("data"))
             else:
-                contents = contents.written(start, end - start, filler("data"))
+                contents = overwritten(contents, start, end - start, filler("data"))
         return Contents(contents.fill, contents.cells, None, self.patterns[region])
 
     def _one_trip(self) -> Trip:
@@ -206,7 +209,11 @@ class LoopSummary:
 
     def value_in(self, state: State, carried: Carried) -> Value:
         contents = state.store.get(carried.region) or carried.region.initial
-        return carried.head if contents is None else contents.read(carried.offset, carried.type)[0]
+        return (
+            carried.head
+            if contents is None
+            else value_at(contents, carried.offset, carried.type)[0]
+        )
 
     def _note_changes(
         self, region: Region, before: Contents, after: Contents, read: bool, attempt: int
@@ -228,7 +235,7 @@ class LoopSummary:
         ranges = [(start, end) for start, end in ranges if not _covered(known, start, end)]
         for at, cell in scalars:
             assert not isinstance(cell.value, Filler)
-            carried = Carried(region, at, cell.type, before.read(at, cell.type)[0])
+            carried = Carried(region, at, cell.type, value_at(before, at, cell.type)[0])
             if attempt < PATIENT_PASSES and isinstance(carried.first, Int | Pointer | Choice):
                 carried.guess(cell.value, self._varies, self.born)
             self.carried[region, at] = carried

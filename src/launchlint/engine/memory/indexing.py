@@ -6,22 +6,26 @@ from math import gcd
 
 from launchlint.engine.memory.contents import (
     AGGREGATES,
-    ENDLESS,
-    Cell,
-    Contents,
-    Filler,
     filler,
     invented,
+    overwritten,
+    read_fill,
+    select,
+    sliced,
+    value_at,
 )
 from launchlint.engine.values import (
+    ENDLESS,
+    Cell,
     Choice,
+    Contents,
+    Filler,
     Int,
     Pointer,
     Region,
     Struct,
     Value,
     number,
-    select,
     targets,
 )
 from launchlint.ir.types import POINTER, Type
@@ -58,18 +62,18 @@ def read_at(
     if type.kind in AGGREGATES:
         return Struct(_element(contents, offset, type)), ENDLESS
     if not found:
-        return contents.read_fill(contents.fill, offset, type)
+        return read_fill(contents, contents.fill, offset, type)
     at, cell = found[0]
     if isinstance(cell.value, Filler) and at <= low and reach[1] < at + cell.size:
-        return contents.read_fill(cell.value, offset, type)
-    return contents.read_fill(filler("data"), offset, type)
+        return read_fill(contents, cell.value, offset, type)
+    return read_fill(contents, filler("data"), offset, type)
 
 
 def _looked_up(contents: Contents, offset: Term, type: Type, places: range) -> Value | None:
     """A read from a small table whose entries are known."""
     if not 0 < len(places) <= len(contents.cells) + MAX_ALTERNATIVES:
         return None
-    values = [contents.read(place, type)[0] for place in places]
+    values = [value_at(contents, place, type)[0] for place in places]
     if len(values) <= MAX_ALTERNATIVES:
         result = values[-1]
         for place, value in zip(places[-2::-1], values[-2::-1], strict=True):
@@ -86,11 +90,11 @@ def _element(contents: Contents, offset: Term, type: Type) -> Contents:
     for (stride, phase), region in contents.patterns.items():
         if stride_of(offset) % stride == 0:
             for at in range((phase - offset.value) % stride, min(type.size, 1024), stride):
-                element = element.written(at, POINTER_BYTES, Pointer(region), POINTER)
+                element = overwritten(element, at, POINTER_BYTES, Pointer(region), POINTER)
     for place, cell in contents.recent.items():
         distance = (place - offset).constant
         if distance is not None and 0 <= distance <= type.size - cell.size:
-            element = element.written(distance, cell.size, cell.value, cell.type)
+            element = overwritten(element, distance, cell.size, cell.value, cell.type)
     return element
 
 
@@ -108,10 +112,10 @@ def blurred(contents: Contents, offset: Term, size: Term, bounds: Bounds) -> Con
     if end <= low:
         return contents
     stride = stride_of(offset) or ENDLESS
-    result = contents.written(low, end - low, filler("data"))
+    result = overwritten(contents, low, end - low, filler("data"))
     for at, cell in contents.overlapping(low, end):
         if not _may_overlap(stride, offset.value, most, at, cell.size):
-            result = result.written(at, cell.size, cell.value, cell.type)
+            result = overwritten(result, at, cell.size, cell.value, cell.type)
     result.recent = {
         place: cell
         for place, cell in contents.recent.items()
@@ -135,7 +139,7 @@ def written_at(
     if result is contents:
         return result
     if isinstance(value, Struct):
-        cells = value.contents.slice(0, type.size).cells
+        cells = sliced(value.contents, 0, type.size).cells
     else:
         cells = {0: Cell(type.size, value, type)}
     for at, cell in cells.items():
@@ -169,10 +173,10 @@ def copied(target: Contents, offset: int, source: Contents, size: Term, bounds: 
     least, most = bounds.range(size)
     result = blurred(target, const(offset), size, bounds)
     if least > 0:
-        result = result.written(offset, least, Struct(source))
+        result = overwritten(result, offset, least, Struct(source))
     for at, cell in source.overlapping(max(least, 0), most):
         if isinstance(cell.value, Int | Pointer | Choice):
             value = select(size >= at + cell.size, cell.value, invented(cell.type, "data"))
-            result = result.written(offset + at, cell.size, value, cell.type)
+            result = overwritten(result, offset + at, cell.size, value, cell.type)
     shifted = {(s, (phase + offset) % s): region for (s, phase), region in source.patterns.items()}
     return Contents(result.fill, result.cells, None, result.patterns | shifted)

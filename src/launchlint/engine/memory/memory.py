@@ -8,28 +8,32 @@ from launchlint.engine.machine import Machine
 from launchlint.engine.memory import indexing
 from launchlint.engine.memory.contents import (
     AGGREGATES,
-    ENDLESS,
     ZEROS,
-    Cell,
-    Contents,
-    Filler,
-    SourceKind,
     filler,
     invented,
+    merged,
+    overwritten,
+    select,
+    sliced,
+    value_at,
 )
 from launchlint.engine.values import (
+    ENDLESS,
     LOADED_REAL,
+    Cell,
     Choice,
+    Contents,
+    Filler,
     Int,
     Pointer,
     Real,
     Region,
+    SourceKind,
     Struct,
     Value,
     is_data,
     joined,
     number,
-    select,
     targets,
     truth,
     wraps_in,
@@ -76,7 +80,7 @@ def attribute(m: Machine, region: Region, name: str) -> Value | None:
         return None
     m.reads.append((holder, 0))
     assert holder.element is not None
-    return contents_of(m, holder).read(0, holder.element)[0]
+    return value_at(contents_of(m, holder), 0, holder.element)[0]
 
 
 def set_attribute(m: Machine, region: Region, name: str, value: Value, default: Value) -> None:
@@ -85,10 +89,10 @@ def set_attribute(m: Machine, region: Region, name: str, value: Value, default: 
         holder = region.attributes[name] = Region(name, "host", "handle")
         holder.element = LONG if isinstance(default, Int) else POINTER
         holder.id = region.id if region.initial is None or region.origin == "opaque" else 0
-        holder.initial = Contents(ZEROS).written(0, 8, default, holder.element)
+        holder.initial = overwritten(Contents(ZEROS), 0, 8, default, holder.element)
     holder = region.attributes[name]
     assert holder.element is not None
-    m.state.store[holder] = Contents(ZEROS).written(0, 8, value, holder.element)
+    m.state.store[holder] = overwritten(Contents(ZEROS), 0, 8, value, holder.element)
 
 
 def extent_of(m: Machine, region: Region) -> Term | None:
@@ -237,7 +241,7 @@ def _read(m: Machine, pointer: Pointer, type: Type) -> Value:
         # At a constant offset this would have been an input, which a check can bound.
         m.blurs += contents.fill.source.kind == "caller" and type.kind == "int"
     else:
-        value, since = contents.read(offset.value, type)
+        value, since = value_at(contents, offset.value, type)
     unset = isinstance(value, Pointer) and value.region.origin == "unset"
     if unset and region.space not in ("host", "private"):
         value = invented(type, "data")  # device memory may be filled in ways that are not followed
@@ -287,10 +291,10 @@ def poke(m: Machine, address: Value, type: Type, value: Value) -> None:
             new = indexing.written_at(old, offset, type, value, m.bounds, region.is_array)
             m.blurs += not (isinstance(value, Real) or is_data(value))
         else:
-            new = old.written(offset.value, type.size, value, type)
+            new = overwritten(old, offset.value, type.size, value, type)
         if old.text is not None and _keeps_text(m, old, offset, value):
             new = Contents(new.fill, new.cells, new.recent, new.patterns, old.text)
-        m.state.store[region] = new if condition is TRUE else new.merged(condition, old)
+        m.state.store[region] = new if condition is TRUE else merged(new, condition, old)
 
 
 def _keeps_text(m: Machine, old: Contents, offset: Term, value: Value) -> bool:
@@ -313,13 +317,13 @@ def copy_bytes(m: Machine, target: Value, source: Value, size: Term) -> None:
         if m.thread is not None and pointer.region.space != "private":
             part = Contents(filler("data"))
         elif not pointer.offset.parts:
-            part = contents.slice(pointer.offset.value, size.constant or ENDLESS)
+            part = sliced(contents, pointer.offset.value, size.constant or ENDLESS)
         elif size.constant:
             element = peek(m, pointer, Type("record", "", size.value))
             part = element.contents if isinstance(element, Struct) else Contents(filler("data"))
         else:
             part = Contents(filler("data"))
-        copied = part if copied is None else part.merged(condition, copied)
+        copied = part if copied is None else merged(part, condition, copied)
     assert copied is not None
     copy_contents(m, target, copied, size)
 
@@ -355,12 +359,12 @@ def copy_contents(m: Machine, target: Value, contents: Contents, size: Term) -> 
             )
             m.blurs += any(True for _ in contents.scalars())
         else:
-            new = old.written(offset.value, max(size.value, 1), Struct(contents))
+            new = overwritten(old, offset.value, max(size.value, 1), Struct(contents))
         text = contents.text
         if offset is ZERO and text is not None and new is not contents:
             whole = m.bounds.range(size)[0] >= len(text.value)
             new = Contents(new.fill, new.cells, new.recent, new.patterns, text if whole else None)
-        m.state.store[region] = new if condition is TRUE else new.merged(condition, old)
+        m.state.store[region] = new if condition is TRUE else merged(new, condition, old)
 
 
 def reachable(m: Machine, values: Iterable[Value]) -> list[Region]:

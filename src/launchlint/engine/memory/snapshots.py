@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from launchlint.engine.memory.contents import Contents, Filler
+from launchlint.engine.memory.contents import value_at
 from launchlint.engine.state import State
 from launchlint.engine.values import (
+    Contents,
+    Filler,
     Int,
     Pointer,
     Real,
@@ -89,7 +91,7 @@ class _Painter:
     def _attribute(self, region: Region, name: str) -> Value | None:
         holder = region.attributes.get(name)
         contents = None if holder is None else self.state.store.get(holder, holder.initial)
-        return None if contents is None else contents.read(0, LONG)[0]
+        return None if contents is None else value_at(contents, 0, LONG)[0]
 
     def image(self, region: Region) -> BufferImage:
         resized, alive = self._attribute(region, "extent"), self._attribute(region, "alive")

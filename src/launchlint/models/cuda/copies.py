@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from launchlint.engine.memory import memory
+from launchlint.engine.memory.contents import value_at
 from launchlint.engine.model import CallSite, Model
 from launchlint.engine.values import (
     NULL_REGION,
@@ -117,11 +118,11 @@ def _symbol(position: int) -> Model:
 def _pitched_side(parameters: Value, start: int) -> Side | None:
     """One half of cudaMemcpy3DParms: array, position, pitched pointer."""
     assert isinstance(parameters, Struct)
-    if truth(parameters.contents.read(start, POINTER)[0]) is not FALSE:
+    if truth(value_at(parameters.contents, start, POINTER)[0]) is not FALSE:
         return None
     x, y, z = sizes_in(parameters, 3, start + 8)
     pitch, _, rows = sizes_in(parameters, 3, start + 40)
-    address = parameters.contents.read(start + 32, POINTER)[0]
+    address = value_at(parameters.contents, start + 32, POINTER)[0]
     return Side(moved(address, x + (y + z * rows) * pitch), None, "", pitch, pitch * rows)
 
 
@@ -139,7 +140,7 @@ def _memcpy_3d(call: CallSite) -> None:
         for _, pointer in memory.live_targets(call.machine, target.address) if target else ():
             memory.forget(call.machine, pointer.region)
         return
-    kind = number(parameters.contents.read(152, INT)[0]).constant
+    kind = number(value_at(parameters.contents, 152, INT)[0]).constant
     _copy(call, target, source, Shape(Int(width), height, depth), KINDS.get(kind, UNSTATED))
 
 
@@ -149,8 +150,8 @@ def _driver_2d(call: CallSite) -> None:
     sides: list[Side | None] = []
     for start in (56, 0):
         x, y = sizes_in(parameters, 2, start)
-        kind = number(parameters.contents.read(start + 16, INT)[0]).constant
-        address = parameters.contents.read(start + (24 if kind == 1 else 32), POINTER)[0]
+        kind = number(value_at(parameters.contents, start + 16, INT)[0]).constant
+        address = value_at(parameters.contents, start + (24 if kind == 1 else 32), POINTER)[0]
         pitch = sizes_in(parameters, 1, start + 48)[0]
         sides.append(
             Side(moved(address, x + y * pitch), None, "", pitch) if kind in (1, 2, 4) else None
@@ -185,7 +186,7 @@ def _memset_3d(call: CallSite) -> None:
     assert isinstance(pitched, Struct)
     pitch, _, rows = sizes_in(pitched, 3, 8)
     width, height, depth = sizes_in(call.arguments[2], 3)
-    target = Side(pitched.contents.read(0, POINTER)[0], None, "", pitch, pitch * rows)
+    target = Side(value_at(pitched.contents, 0, POINTER)[0], None, "", pitch, pitch * rows)
     _fill(call, target, 1, Shape(Int(width), height, depth))
 
 

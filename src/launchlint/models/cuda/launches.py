@@ -9,7 +9,7 @@ from typing import NamedTuple
 from launchlint.engine import kernels
 from launchlint.engine.machine import Machine
 from launchlint.engine.memory import memory
-from launchlint.engine.memory.contents import invented
+from launchlint.engine.memory.contents import invented, value_at
 from launchlint.engine.model import CallSite, Model, Unmodelled
 from launchlint.engine.values import (
     NOTHING,
@@ -58,7 +58,7 @@ class Named(NamedTuple):
 def dim3(value: Value, start: int = 0) -> list[Value]:
     if not isinstance(value, Struct):
         return [value, integer(1), integer(1)]
-    return [value.contents.read(start + 4 * axis, UINT)[0] for axis in range(3)]
+    return [value_at(value.contents, start + 4 * axis, UINT)[0] for axis in range(3)]
 
 
 def chevrons(m: Machine, node: ir.Launch) -> Value:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from launchlint.engine.memory import memory
+from launchlint.engine.memory.contents import value_at
 from launchlint.engine.model import CallSite, Model, Unmodelled
 from launchlint.engine.values import (
     NO_VARIABLES,
@@ -58,7 +59,7 @@ def _malloc_pitch(call: CallSite) -> None:
 def sizes_in(value: Value, count: int, start: int = 0) -> list[Term]:
     """Consecutive `size_t` members of a struct value."""
     assert isinstance(value, Struct)
-    return [number(value.contents.read(start + 8 * n, SIZE)[0]) for n in range(count)]
+    return [number(value_at(value.contents, start + 8 * n, SIZE)[0]) for n in range(count)]
 
 
 def _malloc_3d(call: CallSite) -> None:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from launchlint.engine.machine import Machine
 from launchlint.engine.memory import memory
+from launchlint.engine.memory.contents import overwritten
 from launchlint.engine.values import Pointer, Region, Struct, Value, opaque_pointer
 from launchlint.facts.trace import Transfer
 
@@ -24,7 +25,9 @@ def as_the_host_sees(m: Machine, value: Value) -> Value:
         contents = value.contents
         for at, cell in value.contents.cells.items():
             if isinstance(cell.value, Pointer) and _only_named(m, cell.value.region):
-                contents = contents.written(at, cell.size, _placeholder(m, cell.value), cell.type)
+                contents = overwritten(
+                    contents, at, cell.size, _placeholder(m, cell.value), cell.type
+                )
         return value if contents is value.contents else Struct(contents)
     if isinstance(value, Pointer) and _only_named(m, value.region):
         return _placeholder(m, value)

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from launchlint.engine.arithmetic import COMPARISONS, compare
 from launchlint.engine.machine import Machine
 from launchlint.engine.memory import memory
+from launchlint.engine.memory.contents import select, value_at
 from launchlint.engine.model import Unmodelled
 from launchlint.engine.values import (
     Int,
@@ -24,7 +25,6 @@ from launchlint.engine.values import (
     marks_of,
     moved,
     number,
-    select,
     truth,
 )
 from launchlint.ir.types import LONG, POINTER, Type
@@ -148,7 +148,9 @@ def _member(name: str, m: Machine, holder: Operand) -> Operand:
     if member is None or not isinstance(holder.value, Struct):
         raise Unmodelled
     address = None if holder.address is None else moved(holder.address, const(member.offset))
-    return Operand(holder.value.contents.read(member.offset, member.type)[0], member.type, address)
+    return Operand(
+        value_at(holder.value.contents, member.offset, member.type)[0], member.type, address
+    )
 
 
 def _address(m: Machine, operand: Operand) -> Operand:

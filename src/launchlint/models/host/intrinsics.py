@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from launchlint.engine import variables
 from launchlint.engine.memory import memory
-from launchlint.engine.memory.contents import filler
+from launchlint.engine.memory.contents import filler, select
 from launchlint.engine.model import CallSite, Model, Unmodelled
-from launchlint.engine.values import Int, Pointer, Region, Value, new_input, select, truth
+from launchlint.engine.values import Int, Pointer, Region, Value, new_input, truth
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Touch
 from launchlint.models.host.libc import read_range, write_range

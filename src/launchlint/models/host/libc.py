@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 
 from launchlint.engine.memory import memory
-from launchlint.engine.memory.contents import ZEROS, Contents, filler, invented
+from launchlint.engine.memory.contents import ZEROS, filler, invented
 from launchlint.engine.model import CallSite, Model
 from launchlint.engine.values import (
+    Contents,
     Int,
     Pointer,
     Region,

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from launchlint.engine import variables
 from launchlint.engine.memory import memory
-from launchlint.engine.memory.contents import Contents, filler
+from launchlint.engine.memory.contents import filler
 from launchlint.engine.model import CallSite, Model, substring, text_at
 from launchlint.engine.values import (
+    Contents,
     Int,
     Pointer,
     Value,

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from launchlint.engine import variables
 from launchlint.engine.machine import Machine
 from launchlint.engine.memory import memory
-from launchlint.engine.memory.contents import invented
+from launchlint.engine.memory.contents import invented, merged
 from launchlint.engine.model import CallSite, Model
 from launchlint.engine.values import (
     NULL,
@@ -123,7 +123,7 @@ def _store(call: CallSite, setting: Setting, size: Value, value: Value | None) -
         held = value or memory.peek(m, call.arguments[3], type)
         memory.poke(m, _slot(kernel.region, index, BYTES_AT), type, held)
         if when is not TRUE and kernel.region in m.state.store:
-            m.state.store[kernel.region] = m.state.store[kernel.region].merged(when, before)
+            m.state.store[kernel.region] = merged(m.state.store[kernel.region], when, before)
 
 
 def _stored_as(setting: Setting, parameter: Type | None) -> Type:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from launchlint.engine.machine import Machine
 from launchlint.engine.memory import memory
-from launchlint.engine.memory.contents import Contents, filler
+from launchlint.engine.memory.contents import filler, select
 from launchlint.engine.model import CallSite, Model
 from launchlint.engine.values import (
+    Contents,
     Int,
     Pointer,
     Region,
@@ -16,7 +17,6 @@ from launchlint.engine.values import (
     number,
     one_of,
     opaque_pointer,
-    select,
 )
 from launchlint.facts.trace import Launch, Pending
 from launchlint.ir.types import SIZE

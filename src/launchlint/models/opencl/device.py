@@ -10,9 +10,9 @@ from typing import NamedTuple
 from launchlint.engine import arithmetic
 from launchlint.engine.machine import Thread
 from launchlint.engine.memory import memory
-from launchlint.engine.memory.contents import filler, invented
+from launchlint.engine.memory.contents import filler, invented, select
 from launchlint.engine.model import CallSite, Model, Unmodelled
-from launchlint.engine.values import Int, Value, marks_of, moved, select, truth, type_range
+from launchlint.engine.values import Int, Value, marks_of, moved, truth, type_range
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Triple
 from launchlint.ir import nodes as ir
