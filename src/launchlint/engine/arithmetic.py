@@ -33,6 +33,7 @@ from launchlint.engine.values import (
 )
 from launchlint.facts.trace import Limit, Wrap
 from launchlint.ir import nodes as ir
+from launchlint.ir.printer import describe
 from launchlint.ir.types import Type
 from launchlint.solver.operators import bitwise, div, ite, mod, pow2, unwrapped, wrap
 from launchlint.solver.terms import (
@@ -94,7 +95,9 @@ def _note_limit(m: Machine, op: str, first: Term, second: Term, node: Operation)
         first, second, op = second, first, op.translate({ord("<"): ">", ord(">"): "<"})
     if first.mentions("block") and all(v.kind in INPUT_KINDS for v in second.variables):
         inclusive = op in ("<=", ">")
-        m.facts.append(Limit(first, second, inclusive, m.place(node.span), m.written(node)))
+        m.recorder.facts.append(
+            Limit(first, second, inclusive, m.place(node.span), m.caches.about(node, describe))
+        )
 
 
 def _ring(op: str, first: Term, second: Term, type: Type) -> Term:
@@ -161,7 +164,7 @@ def fitted(
     deliberate = type.size < 4 and (not isinstance(node, ir.Cast) or node.explicit)
     deliberate |= not exact and getattr(node, "op", "") == "<<" and term.parts != {}
     if (high > most or type.signed) and not deliberate and not term.mentions(*OPAQUE_KINDS):
-        text = m.written(node) if node.span else ""
+        text = m.caches.about(node, describe) if node.span else ""
         guard = m.state.path.conditions if m.thread is None else (*m.thread.running, *m.guard)
         mark = Wrap(
             serial(advance=True),

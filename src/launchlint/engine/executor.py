@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from typing import Any
 
 from launchlint.engine import calls, expressions, kernels, objects, statements, variables
+from launchlint.engine.bodies import invoke
 from launchlint.engine.loops import loops
-from launchlint.engine.machine import Machine, OverBudget
+from launchlint.engine.machine import Machine, Setup
 from launchlint.engine.memory.contents import caller_pointer, filler, invented
 from launchlint.engine.model import Models
+from launchlint.engine.parts import OverBudget
 from launchlint.engine.state import PathEnded
 from launchlint.engine.values import Contents, Int, Pointer, Region, Value, new_input, type_range
 from launchlint.facts import trace as facts
@@ -18,50 +23,52 @@ from launchlint.ir.program import Function, Program
 from launchlint.solver.terms import ZERO, const
 
 MAX_ARGUMENT_COUNT = 4096
-_HANDLERS = {
-    **expressions.HANDLERS,
-    **statements.HANDLERS,
+_HANDLERS = {**expressions.HANDLERS, **statements.HANDLERS, ir.Loop: loops.execute_loop}
+_CALLING_HANDLERS: dict[type, Callable[[Models, Machine, Any], Value]] = {
     **objects.HANDLERS,
     ir.Call: calls.call,
-    ir.Loop: loops.execute_loop,
-    ir.Launch: lambda m, node: m.models.launch(m, node),
+    ir.Launch: calls.chevrons,
 }
 
 
 def execute(program: Program, entry: Function, models: Models, profile: Profile) -> facts.Trace:
-    m = Machine(program, profile, models, entry, _HANDLERS)
+    calling = {kind: partial(handler, models) for kind, handler in _CALLING_HANDLERS.items()}
+    m = Machine(Setup(program, entry, profile, models), {**_HANDLERS, **calling})
     arguments = [_entry_argument(m, parameter) for parameter in entry.parameters]
     try:
         with suppress(PathEnded):
             if entry.kernel:
                 _without_host(m, entry, arguments)
             else:
-                for reference in program.constructed_globals(entry.unit) if m.whole_program else ():
+                for reference in (
+                    program.constructed_globals(entry.unit) if m.globals.whole_program else ()
+                ):
                     variables.global_region(m, reference, entry.unit)
-                calls.invoke(m, entry, arguments, None)
+                invoke(m, entry, arguments, None)
     except OverBudget:
         why = f"the step budget of `{entry.name}` ran out"
         m.miss(program.sites_below(entry), why, over_budget=True)
+    recorded = m.recorder.facts
     return facts.Trace(
         profile,
-        tuple(fact for fact in m.facts if isinstance(fact, facts.Launch)),
-        tuple(fact for fact in m.facts if isinstance(fact, facts.Transfer)),
-        tuple(fact for fact in m.facts if isinstance(fact, facts.Reservation)),
-        tuple(fact for fact in m.facts if isinstance(fact, facts.Access)),
-        tuple(fact for fact in m.facts if isinstance(fact, facts.Touch)),
-        tuple(fact for fact in m.facts if isinstance(fact, facts.Assumption)),
-        tuple(fact for fact in m.facts if isinstance(fact, facts.Miss)),
-        tuple(m.defaults),
+        tuple(fact for fact in recorded if isinstance(fact, facts.Launch)),
+        tuple(fact for fact in recorded if isinstance(fact, facts.Transfer)),
+        tuple(fact for fact in recorded if isinstance(fact, facts.Reservation)),
+        tuple(fact for fact in recorded if isinstance(fact, facts.Access)),
+        tuple(fact for fact in recorded if isinstance(fact, facts.Touch)),
+        tuple(fact for fact in recorded if isinstance(fact, facts.Assumption)),
+        tuple(fact for fact in recorded if isinstance(fact, facts.Miss)),
+        tuple(m.recorder.defaults),
     )
 
 
 def _entry_argument(m: Machine, parameter: ir.Variable) -> Value:
     type = parameter.type
-    if m.whole_program and type.kind == "int":
+    if m.globals.whole_program and type.kind == "int":
         count = new_input(parameter.name or "argc", "input", 1, MAX_ARGUMENT_COUNT)
-        m.defaults.append((count, 1))
+        m.recorder.defaults.append((count, 1))
         return Int(count)
-    if m.whole_program:
+    if m.globals.whole_program:
         strings = Region(parameter.name, "host", "opaque")
         strings.initial = Contents(filler("input"))
         return Pointer(strings)

@@ -40,11 +40,8 @@ _EFFECTS = (ir.Assign, ir.Update, ir.Call, ir.Lost, ir.Construct, ir.New, ir.Lau
 _EFFECTS_OR_SCOPES = (*_EFFECTS, ir.Sequence, ir.Temporary)
 
 
-def is_pure(m: Machine, node: ir.Expr) -> bool:
-    key = ("pure", id(node))
-    if key not in m.syntax:
-        m.syntax[key] = (node, not any(isinstance(n, _EFFECTS_OR_SCOPES) for n in walk(node)))
-    return bool(m.syntax[key][1])
+def is_pure(node: ir.Expr) -> bool:
+    return not any(isinstance(part, _EFFECTS_OR_SCOPES) for part in walk(node))
 
 
 def _integer(m: Machine, node: ir.Integer) -> Value:
@@ -104,7 +101,7 @@ def label(m: Machine, value: Value, node: ir.Expr) -> None:
         if isinstance(term, Variable) and not term.name and term.kind != "data":
             term.name = describe(node)
             if term.kind in INPUT_KINDS:
-                m.provisional.add(term)
+                m.recorder.provisional.add(term)
     elif isinstance(value, Pointer) and value.region.origin in ("caller", "unset"):
         value.region.name = value.region.name or re.sub(
             r"((\.|->)\w+\(\d*\))+$", "", describe(node)
@@ -162,7 +159,7 @@ def _logical(m: Machine, node: ir.Binary, left: Value) -> Value:
     if m.bounds.decide(goes_on) is False:
         return Int(first, marks_of(left))
     rights: list[Value] = []
-    if is_pure(m, node.right):
+    if m.caches.about(node.right, is_pure):
         path = m.state.path
         m.state.path = path.then(goes_on, marks_of(left))
         try:
@@ -235,7 +232,7 @@ def _lost(m: Machine, node: ir.Lost) -> Value:
             Reason("parse-error", f"line {span.line} did not parse: {node.reason}", remedy, span)
         )
     else:
-        sites = m.program.sites_named(node.names, m.unit)
+        sites = m.setup.program.sites_named(node.names, m.unit)
         m.miss(sites, f"a call on line {span.line} did not parse: {node.reason}")
         m.state.pending = ()
     for region in regions:
@@ -246,7 +243,7 @@ def _lost(m: Machine, node: ir.Lost) -> Value:
 
 
 def _throw(m: Machine, node: ir.Throw) -> Value:
-    m.throws += node.span is not None
+    m.recorder.throws += node.span is not None
     raise m.stop()
 
 

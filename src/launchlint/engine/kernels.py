@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from launchlint.engine import variables
-from launchlint.engine.calls import invoke
-from launchlint.engine.machine import Frame, Machine, OverBudget, Thread
+from launchlint.engine.bodies import invoke
+from launchlint.engine.machine import Frame, Machine, Thread
 from launchlint.engine.memory import indexing, memory
 from launchlint.engine.memory.contents import filler
 from launchlint.engine.memory.snapshots import LaunchSnapshot
+from launchlint.engine.parts import KernelRun, OverBudget
 from launchlint.engine.state import Path, PathEnded
 from launchlint.engine.values import (
     NO_MARKS,
@@ -90,14 +92,8 @@ class Request(NamedTuple):
     total: Triple | None = None  # threads on each axis, if the last block may be partial
     doubts: tuple[Reason, ...] = ()
     given: tuple[Argument, ...] = ()  # how an untyped call passed each argument
-    details: Any = None  # for the API's device-side models
+    details: object = None  # for the API's device-side models
     extra: dict[str, Any] | None = None  # further fields of the Launch fact
-
-
-class KernelRun(NamedTuple):
-    premises: Guard  # the host's conditions on the values that it got
-    launch: Launch
-    relied_on: tuple[tuple[Region, Contents], ...]
 
 
 def launch(m: Machine, request: Request) -> Launch:
@@ -108,26 +104,23 @@ def launch(m: Machine, request: Request) -> Launch:
     fact = _describe(m, request, path, ordinary)
     if request.kernel is not None and m.thread is None:
         key = (request.site, request.kernel.key, request.kernel.unit, *_shape(request))
-        earlier = next(
-            (run for run in m.kernel_runs.get(key, ()) if _still_holds(m, run, path)), None
-        )
+        runs, started = m.kernel_runs.like(key), m.kernel_runs.started
+        earlier = next((run for run in runs if _still_holds(m, run, path)), None)
         if earlier is not None:
             fact = _with_thread(fact, earlier.launch)
-        elif request.kernel.name in m.heavy:
+        elif request.kernel.name in m.budget.heavy:
             fact = fact._replace(doubts=(_TOO_LONG,))
-        elif m.contexts.get(request.site, 0) >= MAX_CONTEXTS or m.steps > m.step_limit - 100:
+        elif started.get(request.site, 0) >= MAX_CONTEXTS or m.budget.left < 100:
             why = Reason("budget", "it is launched in too many different ways to analyse them all")
             fact = fact._replace(doubts=(why,))
         else:
-            m.contexts[request.site] = m.contexts.get(request.site, 0) + 1
+            started[request.site] = started.get(request.site, 0) + 1
             fact, relied_on = _run(m, request, fact, path)
-            m.kernel_runs.setdefault(key, []).append(
-                KernelRun(_premises(request, fact, relied_on), fact, relied_on)
-            )
+            runs.append(KernelRun(_premises(request, fact, relied_on), fact, relied_on))
     _apply_writes(m, request, fact, path)
     fact = fact._replace(wraps=(*fact.wraps, *_wrapped_bounds(request, fact)))
     fact = fact._replace(doubts=(*request.doubts, *m.state.doubts, *fact.doubts))
-    m.facts.append(fact)
+    m.recorder.facts.append(fact)
     return fact
 
 
@@ -235,7 +228,7 @@ def _describe(m: Machine, request: Request, path: Path, ordinary: Guard) -> Laun
         max_threads=kernel.max_threads if kernel is not None else 0,
         required_block=kernel.required_block if kernel is not None else (),
         calls=m.frame.calls,
-        looped=m.summarising > 0,
+        looped=m.loops.summarising,
         ordinary=ordinary,
         kernel_key=kernel.key if kernel is not None else "",
         unit=kernel.unit if kernel is not None else m.unit,
@@ -250,21 +243,21 @@ def _indices(m: Machine, request: Request, bounds: Bounds) -> tuple[Triple, Trip
     conditions = [request.accepted]
     threads, blocks = [], []
     for axis, (count, size) in enumerate(zip(request.grid, request.block, strict=True)):
-        most = min(bounds.range(size)[1], m.profile.block[axis] if limited else 2**31)
+        most = min(bounds.range(size)[1], m.setup.profile.block[axis] if limited else 2**31)
         thread = Variable(f"threadIdx.{AXES[axis]}", "thread", 0, most - 1) if most > 1 else ZERO
         # Its range is left wide, so that the kernel's own guards do not fold away.
         block = Variable(f"blockIdx.{AXES[axis]}", "block", 0, platform.most_blocks)
         block.ordinary = count
         conditions += (count >= 1, size >= 1, thread < size, block < count)
         if limited:
-            conditions += (size <= m.profile.block[axis], count <= m.profile.grid[axis])
+            conditions += (size <= m.setup.profile.block[axis], count <= m.setup.profile.grid[axis])
         if request.total is not None:
             conditions.append(block * size + thread < request.total[axis])
         threads.append(thread)
         blocks.append(block)
     if limited:
         conditions.append(
-            request.block[0] * request.block[1] * request.block[2] <= m.profile.threads
+            request.block[0] * request.block[1] * request.block[2] <= m.setup.profile.threads
         )
     running = tuple(dict.fromkeys(part for c in conditions for part in conjuncts(c)))
     return (threads[0], threads[1], threads[2]), (blocks[0], blocks[1], blocks[2]), running
@@ -282,16 +275,12 @@ def _run(
     host, relied_on = m.state, {}
     seen = host.fork()
     for _ in range(MAX_RERUNS):
-        thread = Thread(start, (threads, blocks, request.block, request.grid))
-        thread.request = request
+        thread = Thread(start, (threads, blocks, request.block, request.grid), request.details)
         thread.dynamic = Region("", "shared", "dynamic", request.span, request.shared)
-        reads = len(m.reads)
-        m.state = seen.fork(start)
-        try:
+        reads = len(m.recorder.reads)
+        with m.detour(seen.fork(start), thread):
             fact = _execute(m, request, thread, fact)
-        finally:
-            m.state = seen
-        known = {region for region, since in m.reads[reads:] if since <= thread.born}
+        known = {region for region, since in m.recorder.reads[reads:] if since <= thread.born}
         relied_on.update({region: host.store.get(region, region.initial) for region in known})
         # Another thread may have stored what this one took as known.
         racing = [
@@ -299,36 +288,29 @@ def _run(
             for a in fact.accesses
             if a.write and a.buffer in known and a.buffer.space != "private"
         ]
-        if not _blur(m, racing, start.bounds):
-            break
+        with m.detour(seen):
+            if not _blur(m, racing, start.bounds):
+                break
     else:
         why = Reason("data-dependent", "its threads change values that decide what others do")
         fact = fact._replace(doubts=(*fact.doubts, why))
-    m.state = host
     kept = [(r, c) for r, c in relied_on.items() if c is not None and r.space != "private"]
     return fact, tuple(sorted(kept, key=lambda item: item[0].id))
 
 
 def _execute(m: Machine, request: Request, thread: Thread, fact: Launch) -> Launch:
     assert request.kernel is not None
-    outer = m.facts, m.frame, m.unrolled, m.blurs, m.stops
-    found: list[Any] = []
-    m.facts, m.thread, m.unrolled = found, thread, 1
-    m.frame = Frame(m.entry._replace(key=""), request.span, None)
-    try:
-        with m.budget(STEPS_PER_KERNEL):
-            invoke(m, request.kernel, request.arguments, None)
-    except PathEnded:
-        pass
-    except OverBudget:
-        if m.steps > m.step_limit:
-            raise  # it is the caller's budget that ran out
-        found.append(_TOO_LONG)
-        m.heavy.add(request.kernel.name)
-    finally:
-        m.thread = None
-        m.facts, m.frame, m.unrolled, m.blurs, m.stops = outer
-    m.facts += [item for item in found if isinstance(item, Miss | Assumption)]
+    launcher = Frame(m.setup.entry._replace(key=""), request.span, None)
+    with m.inside(launcher), m.within(m.loops._replace(unrolled=1)), m.recorder.apart() as found:
+        try:
+            with m.budget.at_most(STEPS_PER_KERNEL), suppress(PathEnded):
+                invoke(m, request.kernel, request.arguments, None)
+        except OverBudget:
+            if m.budget.left < 0:
+                raise  # it is the caller's budget that ran out
+            found.append(_TOO_LONG)
+            m.budget.heavy.add(request.kernel.name)
+    m.recorder.facts += [item for item in found if isinstance(item, Miss | Assumption)]
     accesses = {a._replace(order=0, wraps=()): a for a in reversed(found) if isinstance(a, Access)}
     return fact._replace(
         accesses=tuple(reversed(accesses.values())),
@@ -364,8 +346,10 @@ def _apply_writes(m: Machine, request: Request, fact: Launch, path: Path) -> Non
     writes = [a for a in fact.accesses if a.write and a.buffer.space not in ("private", "shared")]
     _blur(m, writes, Path(path, fact.running).bounds)
     if fact.doubts or not fact.analysed or any(a.buffer.origin == "opaque" for a in writes):
-        symbols = [Pointer(r) for r in m.globals.values() if r.space in ("device", "managed")]
-        m.symbols_unknown = True
+        symbols = [
+            Pointer(r) for r in m.globals.variables.values() if r.space in ("device", "managed")
+        ]
+        m.globals.symbols_unknown = True
         for region in memory.reachable(m, [*request.arguments, *symbols]):
             if region.space != "host":
                 memory.forget(m, region)

@@ -1,36 +1,23 @@
-"""The executor's shared context: the current state and frame, the facts so far, and budgets."""
+"""The executor's shared context: the current state and frame, and the parts beside them."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
+from launchlint.engine.parts import Budget, Caches, Globals, KernelRuns, LoopContext, Recorder
 from launchlint.engine.state import Path, PathEnded, State, join_all
 from launchlint.engine.values import NO_MARKS, NOTHING, Marks, Region, Value
 from launchlint.facts.findings import Reason
 from launchlint.facts.profile import Profile
-from launchlint.facts.trace import Access, Fact, Guard, Limit, Miss, Triple
+from launchlint.facts.trace import Guard, Miss, Triple
 from launchlint.ir import nodes as ir
-from launchlint.ir.printer import describe
 from launchlint.ir.program import Function, Program
 from launchlint.ir.source import Span
+from launchlint.ir.types import Type
 from launchlint.solver.intervals import Bounds
-from launchlint.solver.terms import FALSE, Term, Variable, serial, work
-
-if TYPE_CHECKING:
-    from launchlint.engine.kernels import KernelRun
-    from launchlint.engine.model import Models
-
-WORK_PER_STEP = 60
-# A step is a statement, or that much arithmetic on terms.
-# Past the soft limit calls are skipped; at the hard one execution stops.
-SOFT_STEP_LIMIT = 40_000
-HARD_STEP_LIMIT = 55_000
-
-
-class OverBudget(Exception):
-    pass
+from launchlint.solver.terms import FALSE, Term, serial
 
 
 class Parked(NamedTuple):
@@ -76,11 +63,13 @@ class Frame:
 class Thread:
     """The one symbolic thread of the launch that is being executed."""
 
-    def __init__(self, start: Path, coordinates: tuple[Triple, Triple, Triple, Triple]):
+    def __init__(
+        self, start: Path, coordinates: tuple[Triple, Triple, Triple, Triple], details: object
+    ):
         self.start = start
         self.running = start.since(start.parent) if start.parent is not None else ()
         self.coordinates = coordinates  # threadIdx, blockIdx, blockDim, gridDim
-        self.request: Any = None
+        self.details = details  # for the API's device-side models
         self.born = serial()
         self.shared: dict[tuple[str, int], Region] = {}
         self.builtins: dict[tuple[str, int], Region] = {}
@@ -91,66 +80,52 @@ class Thread:
 class Checkpoint(NamedTuple):
     state: State
     facts: int
+    loops: LoopContext
     frame: Frame
     parked: int
     scopes: int
     targets: int
 
 
+class LibraryHabits(Protocol):
+    """What is taken to hold for a library function that has no model."""
+
+    def succeeds(self, name: str, result: Type) -> bool:
+        """Whether it returns a status, which is taken to be success."""
+
+    def may_wait(self, name: str) -> bool:
+        """Whether it may wait for the device."""
+
+
+class Setup(NamedTuple):
+    """What stays the same during an execution."""
+
+    program: Program
+    entry: Function
+    profile: Profile
+    library: LibraryHabits
+
+
 class Machine:
-    def __init__(
-        self,
-        program: Program,
-        profile: Profile,
-        models: Models,
-        entry: Function,
-        handlers: Mapping[type, Callable[[Machine, Any], Any]],
-    ):
-        self.program = program
-        self.profile = profile
-        self.models = models
+    def __init__(self, setup: Setup, handlers: Mapping[type, Callable[[Machine, Any], Any]]):
+        self.setup = setup
         self.handlers = handlers
-        self.entry = entry
-        self.whole_program = entry.name == "main"  # globals still have their first values
         self.state = State(Path(), {})
-        self.frame = Frame(entry, entry.span, None)
+        self.frame = Frame(setup.entry, setup.entry.span, None)
         self.thread: Thread | None = None
-        # Inside a kernel this also collects the kernel's accesses, limits and doubts.
-        self.facts: list[Fact | Access | Limit | Reason] = []
-        self.steps = 0
-        self._work, self._work_before = 0, work()
-        self.plain_steps = 0  # in costly calls of host functions that do not use the GPU
-        self.step_limit = HARD_STEP_LIMIT
-        self.globals: dict[tuple[str, str], Region] = {}
-        self.capturing = False  # stream work may only be recorded, to run later or never
-        self.symbols_unknown = False  # device globals may have been written before their first use
-        self.unset_globals: list[Region] = []  # they have no initialiser, and other files see them
-        self.unseen_code = False  # a function has run that such a file might define
-        self.objects: dict[object, Region] = {}  # string literals, functions, dynamic types
-        self.reads: list[tuple[Region, int]] = []  # known values loaded, and since when known
-        self.blurs = 0  # how often a symbolic offset has cost known values
-        self.stops = 0  # how often a path ended, or was narrowed, other than by a jump
-        self.throws = 0  # how often the user's code threw, or was not followed and may have
-        self.unrolled = 1  # the product of the trip counts of the loops being unrolled
-        self.summarising = 0  # host loops
-        self.heavy: set[str] = set()  # functions that were too costly to follow
-        self.provisional: set[Variable] = set()  # inputs not yet named after a variable
-        self.queries: dict[object, Value] = {}  # inputs that are the same whenever they are read
-        self.defaults: list[tuple[Variable, int]] = []
-        self.kernel_runs: dict[object, list[KernelRun]] = {}
-        self.contexts: dict[Span, int] = {}
-        self.syntax: dict[tuple[str, int], Any] = {}  # what is known about a node, by its id
+        self.loops = LoopContext()
+        self.budget = Budget()
+        self.recorder = Recorder()
+        self.globals = Globals(whole_program=setup.entry.name == "main")
+        self.kernel_runs = KernelRuns()
+        self.caches = Caches()
 
     def evaluate(self, expression: ir.Expr) -> Value:
         value: Value = self.handlers[type(expression)](self, expression)
         return value
 
     def execute(self, statement: ir.Stmt) -> None:
-        done = (work() - self._work_before) // WORK_PER_STEP
-        self.steps += 1 + done - self._work
-        self._work = done
-        if self.steps > self.step_limit:
-            raise OverBudget
+        self.budget.step()
         self.handlers[type(statement)](self, statement)
 
     @property
@@ -166,25 +141,19 @@ class Machine:
     def unit(self) -> str:
         return self.frame.function.unit
 
-    def written(self, node: ir.Expr) -> str:
-        key = ("text", id(node))
-        if key not in self.syntax:
-            self.syntax[key] = (node, describe(node))
-        return str(self.syntax[key][1])
-
     def place(self, span: Span | None) -> Span:
         """A node's place in the user's code."""
-        return span or self.frame.place or self.entry.span or Span(self.entry.unit, 1)
+        return span or self.frame.place or self.setup.entry.span or Span(self.setup.entry.unit, 1)
 
     def assume(self, condition: Term, marks: Marks = NO_MARKS) -> None:
         if condition is FALSE or self.bounds.decide(condition) is False:
             raise self.stop()
-        self.stops += self.bounds.decide(condition) is None
+        self.recorder.stops += self.bounds.decide(condition) is None
         self.state.path = self.state.path.then(condition, marks)
 
     def stop(self) -> PathEnded:
         """The exception that ends the program, or the thread, on this path."""
-        self.stops += 1
+        self.recorder.stops += 1
         return PathEnded()
 
     def branch(
@@ -247,23 +216,25 @@ class Machine:
     def doubt(self, reason: Reason) -> None:
         """No launch can be proved safe: in a kernel this one, on the host those that follow."""
         if self.thread is not None:
-            self.facts.append(reason)
+            self.recorder.facts.append(reason)
         elif reason not in self.state.doubts:
             self.state.doubts += (reason,)
 
     def miss(self, sites: frozenset[Span], reason: str, over_budget: bool = False) -> None:
         if sites:
-            self.facts.append(Miss(serial(), sites, reason, over_budget))
+            self.recorder.facts.append(Miss(serial(), sites, reason, over_budget))
 
     def checkpoint(self) -> Checkpoint:
         frame = self.frame
         sizes = len(frame.parked), len(frame.scopes), len(frame.targets)
-        return Checkpoint(self.state.fork(), len(self.facts), frame, *sizes)
+        return Checkpoint(self.state.fork(), len(self.recorder.facts), self.loops, frame, *sizes)
 
-    def roll_back(self, checkpoint: Checkpoint) -> None:
+    def roll_back(self, checkpoint: Checkpoint, *, keep_facts: bool = False) -> None:
         self.state = checkpoint.state.fork()
         self.frame = frame = checkpoint.frame
-        del self.facts[checkpoint.facts :]
+        self.loops = checkpoint.loops
+        if not keep_facts:
+            self.recorder.keep_first(checkpoint.facts)
         del frame.parked[checkpoint.parked :]
         del frame.scopes[checkpoint.scopes :]
         del frame.targets[checkpoint.targets :]
@@ -278,10 +249,27 @@ class Machine:
             self.roll_back(checkpoint)
 
     @contextmanager
-    def budget(self, steps: int) -> Iterator[None]:
-        outer = self.step_limit
-        self.step_limit = min(outer, self.steps + steps)
+    def inside(self, frame: Frame) -> Iterator[None]:
+        caller, self.frame = self.frame, frame
         try:
             yield
         finally:
-            self.step_limit = outer
+            self.frame = caller
+
+    @contextmanager
+    def within(self, loops: LoopContext) -> Iterator[None]:
+        outer, self.loops = self.loops, loops
+        try:
+            yield
+        finally:
+            self.loops = outer
+
+    @contextmanager
+    def detour(self, state: State, thread: Thread | None = None) -> Iterator[None]:
+        """Executes on another state, and comes back to this one. The facts stay."""
+        outer = self.state, self.thread
+        self.state, self.thread = state, thread
+        try:
+            yield
+        finally:
+            self.state, self.thread = outer

@@ -2,45 +2,123 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterable, Sequence
+from typing import Protocol, SupportsIndex, TypeVar, overload
 
-from launchlint.engine import variables
-from launchlint.engine.machine import Machine
-from launchlint.engine.memory import memory
-from launchlint.engine.values import NULL_REGION, Int, Pointer, Region, Value, moved, number
+from launchlint.engine import arithmetic, kernels, variables
+from launchlint.engine.machine import LibraryHabits, Machine
+from launchlint.engine.memory.contents import value_at
+from launchlint.engine.opaque_calls import opaque_call
+from launchlint.engine.parts import Recorded
+from launchlint.engine.results import is_ignored
+from launchlint.engine.services import CurrentPath, Memory, Service, offered
+from launchlint.engine.values import (
+    NULL_REGION,
+    Int,
+    Pointer,
+    Region,
+    Struct,
+    Value,
+    integer,
+    moved,
+    number,
+)
 from launchlint.ir import nodes as ir
 from launchlint.ir.printer import describe
 from launchlint.ir.source import Span, Text
-from launchlint.ir.types import OPAQUE, Type
+from launchlint.ir.types import OPAQUE, UINT, Type
 from launchlint.solver.terms import Term, const
+
+T = TypeVar("T")
 
 
 class Unmodelled(Exception):
     """A model does not cover these arguments, so the call is opaque."""
 
 
-class CallSite(NamedTuple):
-    machine: Machine
-    name: str
-    arguments: list[Value]
-    node: ir.Call
+class Given(list[T]):
+    """One item for each argument. A user's own declaration of a library name may have fewer."""
+
+    @overload
+    def __getitem__(self, position: SupportsIndex) -> T: ...
+    @overload
+    def __getitem__(self, position: slice) -> list[T]: ...
+    def __getitem__(self, position: SupportsIndex | slice) -> T | list[T]:
+        if isinstance(position, slice) and (position.stop or 0) > len(self):
+            raise Unmodelled
+        try:
+            return super().__getitem__(position)
+        except IndexError:
+            raise Unmodelled from None
+
+
+class CallSite(Service):
+    """One call, and all that its model can see and do."""
+
+    def __init__(self, machine: Machine, name: str, arguments: Iterable[Value], node: ir.Call):
+        super().__init__(machine)
+        self.name = name
+        self.node = node
+        self.arguments = Given(arguments)
+        self.expressions = Given(node.arguments)
+        self.types = Given(node.types)
+        self.memory = Memory(machine)
+        self.path = CurrentPath(machine)
+        self.program = machine.setup.program
+        self.profile = machine.setup.profile
+        self.entry = machine.setup.entry
+        self.whole_program = machine.globals.whole_program
+        self.unit = machine.unit
+        self.thread = machine.thread
+
+    launch = offered(kernels.launch)
+    converted = offered(arithmetic.converted)
+    binary = offered(arithmetic.binary)
+
+    def with_arguments(self, arguments: Iterable[Value], node: ir.Call | None = None) -> CallSite:
+        return CallSite(self._machine, self.name, arguments, node or self.node)
+
+    def kept(self, kind: type[T]) -> T:
+        """The execution's one instance of a class. It is the same on all paths."""
+        return self._machine.caches.of(kind)
+
+    @property
+    def facts(self) -> Sequence[Recorded]:
+        return self._machine.recorder.facts
+
+    def record(self, fact: Recorded) -> None:
+        self._machine.recorder.facts.append(fact)
+
+    def amend(self, position: int, fact: Recorded) -> None:
+        self._machine.recorder.facts[position] = fact
+
+    def escape(self) -> None:
+        """Does to the arguments what a library function without a model may."""
+        opaque_call(self._machine, self.name, self.arguments, self.node, library=True)
+
+    def result_ignored(self) -> bool:
+        return is_ignored(self._machine, self.node)
+
+    @property
+    def site(self) -> Span:
+        """The user's launch that this call carries out."""
+        return self.node.site or self._machine.frame.site or self.span
 
     @property
     def span(self) -> Span:
         """The place in the user's code."""
-        return self.machine.place(self.node.span)
+        return self._machine.place(self.node.span)
 
     def term(self, position: int) -> Term:
         return number(self.arguments[position])
 
     def constant(self, position: int) -> int | None:
-        low, high = self.machine.bounds.range(self.term(position))
+        low, high = self.path.bounds.range(self.term(position))
         return low if low == high else None
 
     def region(self, position: int) -> Region | None:
         """What an argument points into, if that is certain."""
-        options = memory.live_targets(self.machine, self.arguments[position])
+        options = self.memory.live_targets(self.arguments[position])
         return options[0][1].region if len(options) == 1 else None
 
     def is_null(self, position: int) -> bool:
@@ -48,23 +126,23 @@ class CallSite(NamedTuple):
 
     def pointee(self, position: int) -> Type:
         """What an argument points to, as written, before any conversion to `void *`."""
-        return written_pointee(self.node.arguments[position], self.node.types[position])
+        return written_pointee(self.expressions[position], self.types[position])
 
     def written(self, position: int) -> str:
         """An argument as the user wrote it; empty if a stand-in header made the call."""
-        return describe(self.node.arguments[position]) if self.node.span is not None else ""
+        return describe(self.expressions[position]) if self.node.span is not None else ""
 
     def read(self, position: int, type: Type, offset: int = 0) -> Value:
         address = moved(self.arguments[position], const(offset))
-        return memory.load(self.machine, address, type, self.node.span)
+        return self.memory.load(address, type, self.node.span)
 
     def write(self, position: int, type: Type, value: Value, offset: int = 0) -> None:
         """Stores a result through a pointer argument, unless that is null."""
         if self.is_null(position):
             return
-        m, node = self.machine, self.node.arguments[position]
+        node = self.expressions[position]
         address = moved(self.arguments[position], const(offset))
-        memory.store(m, address, type, value, self.node.span, node)
+        self.memory.store(address, type, value, self.node.span, node)
         if isinstance(value, Int | Pointer):
             holder = self.region(position)
             name = self.written(position).removeprefix("&") if "&" in self.written(position) else ""
@@ -72,10 +150,10 @@ class CallSite(NamedTuple):
                 name = holder.name
             pointee = self.pointee(position)
             if name or isinstance(value, Pointer):
-                variables.name_after(m, value, name, pointee if pointee.kind == "pointer" else type)
+                self.memory.name_after(value, name, pointee if pointee.kind == "pointer" else type)
 
     def text(self, position: int) -> Text | None:
-        return text_at(self.machine, self.arguments[position])
+        return self.memory.text_at(self.arguments[position])
 
 
 def written_pointee(node: ir.Expr, type: Type) -> Type:
@@ -89,46 +167,22 @@ def written_pointee(node: ir.Expr, type: Type) -> Type:
     return type.element or OPAQUE
 
 
-def text_at(m: Machine, address: Value) -> Text | None:
-    """The string that a pointer points to, if it is known."""
-    options = memory.live_targets(m, address)
-    if len(options) != 1 or options[0][1].offset.parts:
-        return None
-    pointer = options[0][1]
-    contents = memory.contents_of(m, pointer.region)
-    text = contents.text or (Text("") if contents.starts_with_zero() else None)
-    start = pointer.offset.value
-    if text is None or not 0 <= start <= len(text.value):
-        return None
-    m.reads.append((pointer.region, 0))
-    return substring(text, start, len(text.value)) if start else text
-
-
-def substring(text: Text, start: int, end: int) -> Text:
-    first = text.place(start)
-    inside = [o._replace(offset=o.offset - start) for o in text.origins if start < o.offset < end]
-    if first is not None:
-        origin = next(o for o in reversed(text.origins) if o.offset <= start)
-        inside.insert(0, origin._replace(offset=0, line=first.line, column=first.column))
-    return Text(text.value[start:end], tuple(inside))
+def dim3(value: Value, start: int = 0) -> list[Value]:
+    if not isinstance(value, Struct):
+        return [value, integer(1), integer(1)]
+    return [value_at(value.contents, start + 4 * axis, UINT)[0] for axis in range(3)]
 
 
 # A model gives the call's result; None stands for "success", which is zero.
 Model = Callable[[CallSite], Value | None]
 
 
-class Models(Protocol):
+class Models(LibraryHabits, Protocol):
     def declared(self, name: str) -> Model | None:
         """A model that the user supplied, which counts even where the function has a body."""
 
     def library(self, name: str, on_device: bool) -> Model | None:
         """The model of a function that has no body."""
 
-    def launch(self, m: Machine, node: ir.Launch) -> Value:
-        """What `<<<>>>` does."""
-
-    def succeeds(self, name: str, result: Type) -> bool:
-        """Whether an unmodelled function returns a status, which is taken to be success."""
-
-    def may_wait(self, name: str) -> bool:
-        """Whether an unmodelled library function may wait for the device."""
+    def launch(self, call: CallSite) -> None:
+        """`<<<>>>`, given the kernel, six sizes, shared bytes, a stream, then the arguments."""

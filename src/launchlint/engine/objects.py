@@ -10,6 +10,7 @@ from launchlint.engine.calls import dispatch
 from launchlint.engine.machine import Machine
 from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import ZEROS, filler
+from launchlint.engine.model import Models
 from launchlint.engine.values import (
     NOTHING,
     Contents,
@@ -31,7 +32,7 @@ from launchlint.solver.terms import const
 MAX_CONSTRUCTED = 16
 
 
-def _construct_at(m: Machine, placed: Placed) -> Value:
+def _construct_at(models: Models, m: Machine, placed: Placed) -> Value:
     node, address = placed
     if node.zeroed:
         memory.fill_bytes(m, address, const(node.type.size), ZEROS)
@@ -43,25 +44,25 @@ def _construct_at(m: Machine, placed: Placed) -> Value:
     for position in range(count):
         arguments = [moved(address, const(position * element.size))]
         values: list[Value] = [*arguments, *map(m.evaluate, node.arguments)]
-        function = m.program.function(node.constructor, m.unit)
+        function = m.setup.program.function(node.constructor, m.unit)
         types = tuple(p.type for p in function.parameters) if function else (POINTER,)
         call = ir.Call(
             node.constructor, (ir.Opaque(POINTER), *node.arguments), types, VOID, node.span
         )
-        dispatch(m, Code(node.constructor, m.unit), values, call)
+        dispatch(models, m, Code(node.constructor, m.unit), values, call)
     return NOTHING
 
 
-def _construct(m: Machine, node: ir.Construct) -> Value:
+def _construct(models: Models, m: Machine, node: ir.Construct) -> Value:
     space: Space = "host" if m.thread is None else "private"
     scratch = Region("", space, "variable", node.span, const(node.type.size))
     m.state.store[scratch] = Contents(filler("unset"))
-    _construct_at(m, Placed(node, Pointer(scratch)))
+    _construct_at(models, m, Placed(node, Pointer(scratch)))
     m.frame.scopes[-1].append((scratch, ir.Variable(-1, "", node.type)))
     return Struct(memory.contents_of(m, scratch))
 
 
-def _new(m: Machine, node: ir.New) -> Value:
+def _new(models: Models, m: Machine, node: ir.New) -> Value:
     count = Int(const(1)) if node.elements is None else m.evaluate(node.elements)
     size = Int(
         number(count) * node.type.size, count.marks if isinstance(count, Int) else frozenset()
@@ -71,7 +72,7 @@ def _new(m: Machine, node: ir.New) -> Value:
     else:
         allocator = node.allocator or ir.FunctionRef("malloc", "malloc", library=True)
         call = ir.Call(allocator, (ir.Opaque(SIZE),), (SIZE,), POINTER, node.span)
-        address = dispatch(m, Code(allocator, m.unit), [size], call)
+        address = dispatch(models, m, Code(allocator, m.unit), [size], call)
         for _, pointer in targets(address):
             if pointer.region.origin == "heap":
                 pointer.region.element = variables.scalar_element(node.type)
@@ -95,7 +96,7 @@ def _new(m: Machine, node: ir.New) -> Value:
     return address
 
 
-HANDLERS: dict[type, Callable[[Machine, Any], Value]] = {
+HANDLERS: dict[type, Callable[[Models, Machine, Any], Value]] = {
     ir.Construct: _construct,
     ir.New: _new,
     Placed: _construct_at,

@@ -35,16 +35,16 @@ def skipped_call(
     if m.thread is not None:
         m.doubt(Reason("budget", why, "", m.place(node.span)))
     else:
-        m.miss(m.program.sites_below(function), why, over_budget=True)
+        m.miss(m.setup.program.sites_below(function), why, over_budget=True)
         forget_globals(m, function)
-        if m.program.uses_gpu(function):
+        if m.setup.program.uses_gpu(function):
             m.doubt(Reason("budget", f"a call before it may free its buffers: {why}"))
     return opaque_call(m, function.name, arguments, node, library=False)
 
 
 def forget_globals(m: Machine, function: Function) -> None:
     """Host code runs `function` without its being followed."""
-    for reference, unit in m.program.globals_changed(function):
+    for reference, unit in m.setup.program.globals_changed(function):
         region = variables.global_region(m, reference, unit)
         for reached in memory.reachable(m, [Pointer(region)]):
             memory.forget(m, reached)
@@ -59,7 +59,7 @@ def opaque_call(
 ) -> Value:
     depends = NO_VARIABLES.union(*map(depends_on, arguments))
     if m.thread is None and not library:
-        m.throws += 1
+        m.recorder.throws += 1
         if node.type.kind == "void" and depends and not _pointers(arguments):
             m.assume(unknown_condition(depends))  # it may be there to check its arguments
     if m.thread is not None and not library:
@@ -67,7 +67,7 @@ def opaque_call(
         m.doubt(Reason("unmodelled-call", message, "include its definition", m.place(node.span)))
     if m.thread is not None:
         depends = depends.union(*(t.variables for axes in m.thread.coordinates[:2] for t in axes))
-    elif not library or m.models.may_wait(name):
+    elif not library or m.setup.library.may_wait(name):
         m.state.pending = ()
     chained = _returns_its_stream(node, library)
     for position, value in enumerate(arguments):
@@ -82,7 +82,7 @@ def opaque_call(
         return arguments[0]
     if node.type.kind == "void":
         return NOTHING
-    if m.models.succeeds(name, node.type):
+    if m.setup.library.succeeds(name, node.type):
         return zero_of(node.type)
     loaded = m.thread is not None and library and any(map(is_data, arguments))
     if loaded:
@@ -103,7 +103,7 @@ def _lambda_sites(m: Machine) -> frozenset[Span]:
     frame = m.frame
     while frame.function.span is None and frame.parent is not None:
         frame = frame.parent
-    return m.program.sites_below(frame.function)
+    return m.setup.program.sites_below(frame.function)
 
 
 def _escape(
@@ -127,7 +127,7 @@ def _escape(
         m.miss(_lambda_sites(m), f"a lambda that is passed to `{name}` may reach it")
     for pointer in direct if m.thread is None else ():
         code = pointer.region.payload
-        callback = m.program.function(*code) if isinstance(code, variables.Code) else None
+        callback = m.setup.program.function(*code) if isinstance(code, variables.Code) else None
         if callback is not None and not callback.kernel:
             forget_globals(m, callback)
     reached = memory.reachable(m, [value])

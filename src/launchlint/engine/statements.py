@@ -119,7 +119,7 @@ def _name_contents(m: Machine, address: Pointer, variable: ir.Variable) -> None:
 def _declare_static(m: Machine, node: ir.DeclareStatic) -> None:
     address = variables.global_address(m, node.variable)
     region = address.region
-    if not m.whole_program:
+    if not m.globals.whole_program:
         # An earlier call, with other arguments, may have been the first.
         constant = not any(isinstance(part, ir.Local | ir.Call) for part in walk(node.value))
         value = m.evaluate(node.value) if constant and region.read_only else None
@@ -225,29 +225,31 @@ def sites_in(m: Machine, statement: ir.Stmt) -> frozenset[Span]:
     for part in walk(statement):
         if isinstance(part, ir.Launch | ir.Call) and part.site is not None:
             sites.add(part.site)
-        elif isinstance(part, ir.FunctionRef) and (callee := m.program.function(part, m.unit)):
-            sites |= m.program.sites_below(callee)
+        elif isinstance(part, ir.FunctionRef) and (
+            callee := m.setup.program.function(part, m.unit)
+        ):
+            sites |= m.setup.program.sites_below(callee)
     return frozenset(sites)
 
 
 def _try(m: Machine, node: ir.Try) -> None:
     for handler in node.handlers:
         m.miss(sites_in(m, handler), "it is reached from an exception handler")
-    frame, start, throws, goes_on = m.frame, m.checkpoint(), m.throws, False
+    frame, start, throws, goes_on = m.frame, m.checkpoint(), m.recorder.throws, False
     waiting = {id(jump.state) for jump in frame.parked}
     try:
         m.execute(node.body)
         goes_on = True
     except PathEnded:
         m.frame = frame
-    if m.throws > throws and any(_resumes(m, start.state, each) for each in node.handlers):
+    if m.recorder.throws > throws and any(_resumes(m, start.state, each) for each in node.handlers):
         # The path that throws was dropped, so the checks that it failed are no facts after this.
         reason = Reason("exception", "it may follow an exception that was caught")
         states = [jump.state for jump in frame.parked if id(jump.state) not in waiting]
         for state in [*states, *[m.state] * goes_on]:
             state.doubts += (reason,) * (reason not in state.doubts)
         if not states and not goes_on:
-            m.miss(m.program.sites_below(m.entry), reason.message)
+            m.miss(m.setup.program.sites_below(m.setup.entry), reason.message)
     if not goes_on:
         raise PathEnded
 
@@ -260,7 +262,7 @@ def _resumes(m: Machine, state: State, handler: ir.Stmt) -> bool:
         try:
             m.execute(handler)
         except PathEnded:
-            outermost = frame.function is m.entry
+            outermost = frame.function is m.setup.entry
             return any(p.destination is not RETURN or not outermost for p in frame.parked[parked:])
     return True
 
@@ -300,7 +302,7 @@ def _assume(m: Machine, node: ir.Assume) -> None:
             elif region.origin in ("caller", "opaque"):
                 region.extent, region.span = end, node.span
                 variables.mark_sizes(end)
-    m.facts.append(Assumption(serial(), condition, m.state.path.conditions, node.span))
+    m.recorder.facts.append(Assumption(serial(), condition, m.state.path.conditions, node.span))
     m.assume(condition)
 
 

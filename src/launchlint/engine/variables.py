@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from launchlint.engine.machine import Frame, Machine, OverBudget
+from launchlint.engine.machine import Frame, Machine
 from launchlint.engine.memory.contents import ZEROS, filler, overwritten
-from launchlint.engine.memory.memory import new_region, poke
+from launchlint.engine.memory.memory import forget, new_region, poke
+from launchlint.engine.parts import LoopContext, OverBudget
 from launchlint.engine.state import Path, PathEnded, State
 from launchlint.engine.values import Choice, Contents, Int, Pointer, Region, Value, handle, targets
 from launchlint.facts.scenario import Space
 from launchlint.facts.trace import Origin
 from launchlint.ir import nodes as ir
 from launchlint.ir.program import GlobalVariable
-from launchlint.ir.source import Text
+from launchlint.ir.source import Span, Text
 from launchlint.ir.types import POINTER, UINT, VOID, Type
 from launchlint.solver.terms import CONDITION_OPS, INPUT_KINDS, Term, Variable, const, in_order
 
@@ -83,6 +84,14 @@ def destroy(m: Machine, region: Region, variable: ir.Variable) -> None:
         m.evaluate(ir.Call(variable.destructor, (address,), (POINTER,), VOID, variable.span))
 
 
+def destroy_copy(m: Machine, parameter: ir.Variable, value: Value, span: Span) -> None:
+    """Ends the life of an object that was passed by value."""
+    copy = parameter._replace(slot=-2, span=span)
+    address = declare(m, copy)
+    poke(m, address, copy.type, value)
+    destroy(m, address.region, copy)
+
+
 def unwind(m: Machine, depth: int, keep: ir.Variable | None = None) -> None:
     """Ends the life of the variables in the scopes from `depth` on."""
     for scope in reversed(m.frame.scopes[depth:]):
@@ -99,7 +108,7 @@ def global_address(m: Machine, node: ir.Global) -> Pointer:
 def global_region(m: Machine, node: ir.Global, unit: str) -> Region:
     if node.name in THREAD_VARIABLES and m.thread is not None:
         return _coordinates(m, THREAD_VARIABLES.index(node.name))
-    definition = m.program.variable(node, unit)
+    definition = m.setup.program.variable(node, unit)
     if definition is None:
         definition = GlobalVariable(
             node.key, node.name, "", node.type, None, value=ir.Opaque(node.type)
@@ -109,16 +118,16 @@ def global_region(m: Machine, node: ir.Global, unit: str) -> Region:
     # Device code that names a host constant gets a copy of its own.
     folded = m.thread is not None and not definition.storage
     key = (definition.key + "@device" * folded, definition.unit if definition.internal else "")
-    if key not in m.globals:
+    if key not in m.globals.variables:
         space: Space = definition.storage or ("constant" if folded else "host")
         size = const(definition.type.size) if definition.type.size else None
         origin: Origin = "variable" if space == "host" else "symbol"
         region = Region(definition.name, space, origin, definition.span, size)
         region.element = scalar_element(definition.type)
         region.initialised, region.read_only = True, definition.const
-        m.globals[key] = region
+        m.globals.variables[key] = region
         _initialise_global(m, region, definition)
-    return m.globals[key]
+    return m.globals.variables[key]
 
 
 def _coordinates(m: Machine, which: int) -> Region:
@@ -134,33 +143,41 @@ def _coordinates(m: Machine, which: int) -> Region:
 
 def _initialise_global(m: Machine, region: Region, definition: GlobalVariable) -> None:
     region.initial = Contents(ZEROS)
-    unknown = not m.whole_program or (m.symbols_unknown and region.origin == "symbol")
+    unknown = not m.globals.whole_program or (
+        m.globals.symbols_unknown and region.origin == "symbol"
+    )
     if unknown and not definition.const:
         region.initial = Contents(filler("caller" if region.space == "host" else "data"))
     elif definition.value is None and region.space == "host" and not definition.internal:
-        m.unset_globals.append(region)
-        if m.unseen_code:
+        m.globals.unset.append(region)
+        if m.globals.unseen_code:
             region.initial = Contents(filler("opaque"))
     elif definition.value is not None:
-        outer = m.state, m.frame, m.thread, m.summarising
-        m.state, m.thread, m.summarising = State(Path(), {region: region.initial}), None, 0
-        m.frame = Frame(m.entry._replace(unit=definition.unit or m.unit), definition.span, None)
-        try:
-            initialise(m, Pointer(region), definition.type, definition.value)
-        except (PathEnded, OverBudget):
-            region.initial = Contents(filler("opaque"))
-        else:
-            # It ran before main, so whatever it made has been there on every path.
-            for made, contents in m.state.store.items():
-                made.initial = contents
-        finally:
-            m.state, m.frame, m.thread, m.summarising = outer
+        before_main = State(Path(), {region: region.initial})
+        frame = Frame(m.setup.entry._replace(unit=definition.unit or m.unit), definition.span, None)
+        with m.detour(before_main), m.inside(frame), m.within(LoopContext(m.loops.unrolled)):
+            try:
+                initialise(m, Pointer(region), definition.type, definition.value)
+            except (PathEnded, OverBudget):
+                region.initial = Contents(filler("opaque"))
+            else:
+                # It ran before main, so whatever it made has been there on every path.
+                for made, contents in m.state.store.items():
+                    made.initial = contents
+
+
+def forget_symbols(m: Machine) -> None:
+    """Any device global may have been written, also one that has not been named yet."""
+    for region in m.globals.variables.values():
+        if region.origin == "symbol":
+            forget(m, region)
+    m.globals.symbols_unknown = True
 
 
 def expose_unset_globals(m: Machine) -> None:
     """A function without a body may be the one that gives a global its first value."""
-    m.unseen_code = True
-    for region in m.unset_globals:
+    m.globals.unseen_code = True
+    for region in m.globals.unset:
         if region not in m.state.store and region.initial and region.initial.fill is ZEROS:
             m.state.store[region] = Contents(filler("opaque"))
 
@@ -185,34 +202,38 @@ def text_contents(text: Text | None) -> Contents:
 
 def string_address(m: Machine, node: ir.String) -> Pointer:
     key = (id(node), m.thread is None)
-    if key not in m.objects:
+    if key not in m.globals.objects:
         space: Space = "host" if m.thread is None else "constant"
         size = const(len(node.text.value.encode(errors="replace")) + 1)
-        region = m.objects[key] = Region("", space, "variable", None, size, payload=node)
+        region = m.globals.objects[key] = Region("", space, "variable", None, size, payload=node)
         region.initial = text_contents(node.text)
         region.initialised = region.read_only = True
-    return Pointer(m.objects[key])
+    return Pointer(m.globals.objects[key])
 
 
 def function_address(m: Machine, node: ir.FunctionRef) -> Pointer:
-    function = m.program.function(node, m.unit)
+    function = m.setup.program.function(node, m.unit)
     key = (node.key, function.unit if function is not None and function.internal else "")
-    if key not in m.objects:
-        m.objects[key] = handle(node.name, Code(node, m.unit)).region
-        m.objects[key].id = 0  # it was always there
-    return Pointer(m.objects[key])
+    if key not in m.globals.objects:
+        m.globals.objects[key] = handle(node.name, Code(node, m.unit)).region
+        m.globals.objects[key].id = 0  # it was always there
+    return Pointer(m.globals.objects[key])
 
 
 def type_tag(m: Machine, node: ir.DynamicType) -> Pointer:
-    if node not in m.objects:
-        m.objects[node] = handle(node.record, (node.record, m.unit)).region
-    return Pointer(m.objects[node])
+    if node not in m.globals.objects:
+        m.globals.objects[node] = handle(node.record, (node.record, m.unit)).region
+    return Pointer(m.globals.objects[node])
 
 
 def wants_name(m: Machine, value: Value) -> bool:
     if isinstance(value, Int):
-        return not m.provisional.isdisjoint(value.term.variables)
+        return not m.recorder.provisional.isdisjoint(value.term.variables)
     return isinstance(value, Pointer | Choice)
+
+
+def name_later(m: Machine, value: Variable) -> None:
+    m.recorder.provisional.add(value)
 
 
 def name_after(m: Machine, value: Value, name: str, type: Type) -> None:
@@ -231,11 +252,15 @@ def name_after(m: Machine, value: Value, name: str, type: Type) -> None:
                     region.name, region.named_at = name, depth
                 if region.element is None and type.element is not None and type.element.size:
                     region.element = scalar_element(type.element)
-    elif isinstance(value, Int) and m.provisional and value.term.op in ("var", "ite", "wrap"):
-        fresh = in_order(m.provisional & value.term.variables)
+    elif (
+        isinstance(value, Int)
+        and m.recorder.provisional
+        and value.term.op in ("var", "ite", "wrap")
+    ):
+        fresh = in_order(m.recorder.provisional & value.term.variables)
         if len(fresh) == 1:
             fresh[0].name = name.removeprefix("*")
-            m.provisional.remove(fresh[0])
+            m.recorder.provisional.remove(fresh[0])
 
 
 def mark_sizes(term: Term) -> None:

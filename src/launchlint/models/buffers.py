@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from launchlint.engine import variables
-from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import ZEROS, filler
 from launchlint.engine.model import CallSite
 from launchlint.engine.values import (
@@ -32,37 +31,38 @@ from launchlint.solver.operators import indicator, unwrapped
 from launchlint.solver.terms import FALSE, ONE, TRUE, ZERO, Term, serial
 
 
+class Capture:
+    begun = False  # stream work may only be recorded, to run later or never
+
+
 def allocate(call: CallSite, space: Space, size: Value, fill: Filler | None = None) -> Pointer:
-    m = call.machine
     extent = number(size)
     exact = unwrapped(extent, 2**64)
-    if exact is not extent and m.bounds.decide(exact >= 0) is not False:
-        m.assume(exact >= 0)  # a negative size would have failed
+    if exact is not extent and call.path.bounds.decide(exact >= 0) is not False:
+        call.path.assume(exact >= 0)  # a negative size would have failed
         extent = exact
     variables.mark_sizes(extent)
-    if m.thread is not None:
+    if call.thread is not None:
         space = "private"
-    region = memory.new_region(m, "", space, "heap", call.span, extent, fill)
-    if m.thread is None:
+    region = call.memory.new_region("", space, "heap", call.span, extent, fill)
+    if call.thread is None:
         marks = marks_of(size)
-        fact = Reservation(
-            serial(), region, extent, m.guard, call.span, measures_in(marks), wraps_in(marks)
-        )
-        m.facts.append(fact)
+        noted = measures_in(marks), wraps_in(marks)
+        call.record(Reservation(serial(), region, extent, call.path.guard, call.span, *noted))
     return Pointer(region)
 
 
 def release(call: CallSite, address: Value) -> None:
-    m = call.machine
-    for condition, pointer in memory.live_targets(m, address):
+    for condition, pointer in call.memory.live_targets(address):
         for region in (pointer.region, *pointer.region.aliases):
             if region.origin in ("heap", "caller", "opaque"):
                 certain = region is pointer.region and not (
-                    m.capturing and (call.name.endswith("Async") or region.origin == "opaque")
+                    call.kept(Capture).begun
+                    and (call.name.endswith("Async") or region.origin == "opaque")
                 )
                 meant = TRUE if certain else unknown_condition(NO_VARIABLES)
-                still = memory.alive(m, region) & ~(condition & meant)
-                memory.set_attribute(m, region, "alive", Int(indicator(still)), integer(1))
+                still = call.memory.alive(region) & ~(condition & meant)
+                call.memory.set_attribute(region, "alive", Int(indicator(still)), integer(1))
                 region.freed_at = call.span
 
 
@@ -97,7 +97,6 @@ def transfer(
     api: Api = "cuda",
 ) -> None:
     """Records a copy or a fill, and moves the contents. `stated` is (target, source)."""
-    m = call.machine
     width = number(shape.width)
     marks: Marks = marks_of(shape.width)
     offsets = NO_MARKS
@@ -111,7 +110,7 @@ def transfer(
                 serial(advance=True),
                 call.name,
                 call.span,
-                m.guard if when is TRUE else (*m.guard, when),
+                call.path.guard if when is TRUE else (*call.path.guard, when),
                 to,
                 origin,
                 width,
@@ -121,33 +120,32 @@ def transfer(
                 measures_in(marks),
                 wraps_in(joined(marks, offsets)),
                 api,
-                m.frame.calls,
-                m.summarising > 0,
+                call.path.calls,
+                call.path.looped,
                 when,
             )
             span = width if to is None else fact.end(to) - to.offset
-            if when is not FALSE and m.thread is None:
-                m.facts.append(fact)
+            if when is not FALSE and call.thread is None:
+                call.record(fact)
     if target is None:
         return
-    if m.thread is not None:
-        memory.note_access(m, target.address, span, True, call.node.span)
+    if call.thread is not None:
+        call.memory.note_access(target.address, span, True, call.node.span)
         if source is not None:
-            memory.note_access(m, source.address, span, False, call.node.span)
+            call.memory.note_access(source.address, span, False, call.node.span)
     if source is not None and span is width:
-        memory.copy_bytes(m, target.address, source.address, width)
+        call.memory.copy_bytes(target.address, source.address, width)
     else:
-        memory.fill_bytes(
-            m, target.address, span, ZEROS if zeros and span is width else filler("data")
+        call.memory.fill_bytes(
+            target.address, span, ZEROS if zeros and span is width else filler("data")
         )
 
 
 def _endpoints(call: CallSite, given: Side | None) -> list[tuple[Term, Endpoint | None]]:
     if given is None:
         return [(TRUE, None)]
-    m = call.machine
     found: list[tuple[Term, Endpoint | None]] = []
-    for when, pointer in memory.live_targets(m, given.address):
+    for when, pointer in call.memory.live_targets(given.address):
         region = pointer.region
         element = (
             given.element if given.element is not None and given.element.size else region.element
@@ -155,14 +153,14 @@ def _endpoints(call: CallSite, given: Side | None) -> list[tuple[Term, Endpoint 
         endpoint = Endpoint(
             region,
             pointer.offset,
-            memory.extent_of(m, region),
-            memory.alive(m, region),
+            call.memory.extent_of(region),
+            call.memory.alive(region),
             region.freed_at,
             given.row_pitch,
             given.slice_pitch,
             element,
             given.text,
-            tuple(work for work in m.state.pending if work.buffer is region),
+            tuple(work for work in call.path.pending if work.buffer is region),
         )
         found.append((when, endpoint))
     return found
@@ -170,21 +168,21 @@ def _endpoints(call: CallSite, given: Side | None) -> list[tuple[Term, Endpoint 
 
 def defer(call: CallSite, address: Value, size: Term, work: Pending) -> None:
     """The host may not read these bytes until it has waited. `work` gives the other fields."""
-    m = call.machine
-    options = memory.live_targets(m, address)
+    options = call.memory.live_targets(address)
     if len(options) == 1:
         pointer = options[0][1]
         new = work._replace(buffer=pointer.region, offset=pointer.offset, size=size)
-        m.state.pending = (*(old for old in m.state.pending if old[:3] != new[:3]), new)
+        call.path.pending = (*(old for old in call.path.pending if old[:3] != new[:3]), new)
 
 
 def wait(call: CallSite, queue: object = None, event: object = None) -> None:
     """Waits for one queue or one event, or with neither, for everything."""
-    state = call.machine.state
 
     def covered(work: Pending) -> bool:
         if event is not None:
             return event in work.events or work.queue is None
         return queue is None or work.queue is None or work.queue is queue
 
-    state.pending = tuple(work for work in state.pending if work.needs_map or not covered(work))
+    call.path.pending = tuple(
+        work for work in call.path.pending if work.needs_map or not covered(work)
+    )

@@ -6,10 +6,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from launchlint.engine.machine import Machine
-from launchlint.engine.model import Model
-from launchlint.engine.values import Value
-from launchlint.ir import nodes as ir
+from launchlint.engine.model import CallSite, Model
 from launchlint.ir.types import Type
 from launchlint.models.cuda import copies, device, launches, memory, queries, streams
 from launchlint.models.host import intrinsics, libc, maths, posix_files, strings
@@ -41,8 +38,8 @@ class Library:
             return lookup.model_of(name, on_device)
         return model
 
-    def launch(self, m: Machine, node: ir.Launch) -> Value:
-        return launches.chevrons(m, node)
+    def launch(self, call: CallSite) -> None:
+        launches.chevrons(call)
 
     def succeeds(self, name: str, result: Type) -> bool:
         return result.kind == "int" and "Query" not in name and bool(_STATUS.search(result.name))

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from launchlint.engine.expressions import is_pure
-from launchlint.engine.machine import Machine
 from launchlint.ir import nodes as ir
 from launchlint.ir.walk import walk
 
@@ -22,15 +21,7 @@ class Changed(NamedTuple):
     tested: bool  # the loop's condition mentions it
 
 
-def changed_locals(m: Machine, loop: ir.Loop) -> tuple[Changed, ...]:
-    key = ("loop", id(loop))
-    if key not in m.syntax:
-        m.syntax[key] = (loop, _changed_locals(m, loop))
-    found: tuple[Changed, ...] = m.syntax[key][1]
-    return found
-
-
-def _changed_locals(m: Machine, loop: ir.Loop) -> tuple[Changed, ...]:
+def changed_locals(loop: ir.Loop) -> tuple[Changed, ...]:
     writes: dict[int, list[ir.Assign | ir.Update]] = {}
     by_slot: dict[int, ir.Variable] = {}
     inner: set[int] = set()
@@ -46,7 +37,7 @@ def _changed_locals(m: Machine, loop: ir.Loop) -> tuple[Changed, ...]:
     for slot in sorted(writes.keys() - inner):
         steps = [_step(write) for write in writes[slot]]
         op, operand = steps[0]
-        regular = len(steps) == 1 and operand is not None and is_pure(m, operand)
+        regular = len(steps) == 1 and operand is not None and is_pure(operand)
         regular = regular and operand is not None and varying.isdisjoint(_slots(operand))
         update = writes[slot][0] if regular else None
         accumulates = all(step[1] is not None for step in steps)

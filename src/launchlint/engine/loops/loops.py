@@ -25,19 +25,18 @@ def execute_loop(m: Machine, loop: ir.Loop) -> None:
     frame = m.frame
     target = JumpTarget(len(frame.scopes), is_loop=True)
     frame.targets.append(target)
-    unrolled = m.unrolled
     try:
-        m.gather(target.breaks, lambda: _run(m, loop, target))
+        with m.within(m.loops):  # unrolling it counts only for the loops inside it
+            m.gather(target.breaks, lambda: _run(m, loop, target))
     finally:
         frame.targets.remove(target)
-        m.unrolled = unrolled
 
 
 def _run(m: Machine, loop: ir.Loop, target: JumpTarget) -> None:
     """Every way out is parked at the loop's `breaks`."""
     if isinstance(loop.condition, ir.Integer) and not loop.condition.value:
         _unroll(m, loop, target, 1, undecided=False)
-    changed = changed_locals(m, loop)
+    changed = m.caches.about(loop, changed_locals)
     if any(c.tested and c.op in ("+", "-") and c.variable.type.kind != "float" for c in changed):
         _counted(m, loop, target)
     else:
@@ -47,36 +46,38 @@ def _run(m: Machine, loop: ir.Loop, target: JumpTarget) -> None:
 
 def _counted(m: Machine, loop: ir.Loop, target: JumpTarget) -> None:
     """A summary is exact for most counted loops. The others are unrolled, if they are short."""
-    checkpoint, blurs = m.checkpoint(), m.blurs
+    checkpoint, blurs = m.checkpoint(), m.recorder.blurs
     summary = LoopSummary(m, loop, target)
     trip = summary.run()
     if trip.count is None:
         return
     most = checkpoint.state.path.bounds.range(trip.count)[1] + (not loop.tests_first)
-    lossy = m.blurs > blurs or trip.inexact or any(c.lossy for c in summary.carried.values())
+    lossy = (
+        m.recorder.blurs > blurs or trip.inexact or any(c.lossy for c in summary.carried.values())
+    )
     # Inside a summarised host loop, what is gained is mostly forgotten again.
-    only_computes = all(isinstance(fact, Access) for fact in m.facts[checkpoint.facts :])
+    only_computes = all(isinstance(fact, Access) for fact in m.recorder.facts[checkpoint.facts :])
     limit = (
         MAX_UNROLLED_IN_SUMMARY
-        if m.summarising and m.thread is None and only_computes
+        if m.loops.summarising and m.thread is None and only_computes
         else MAX_UNROLLED
     )
-    if lossy and most <= MAX_TRIPS and most * m.unrolled <= limit:
+    if lossy and most <= MAX_TRIPS and most * m.loops.unrolled <= limit:
         m.roll_back(checkpoint)
-        m.blurs = blurs
-        m.unrolled *= max(most, 1)
+        m.recorder.blurs = blurs
+        m.loops = m.loops.unrolling(most)
         _unroll(m, loop, target, most + 1, undecided=True)
         LoopSummary(m, loop, target).run()
 
 
 def _irregular(m: Machine, loop: ir.Loop, target: JumpTarget, geometric: list[Changed]) -> None:
     predicted = _predict(m, loop, geometric) if geometric else None
-    if predicted is not None and predicted * m.unrolled <= MAX_IRREGULAR_UNROLLED:
-        m.unrolled *= max(predicted, 1)
+    if predicted is not None and predicted * m.loops.unrolled <= MAX_IRREGULAR_UNROLLED:
+        m.loops = m.loops.unrolling(predicted)
         _unroll(m, loop, target, predicted + 1, undecided=True)
-    elif not geometric and m.unrolled * MAX_ENDLESS_TRIPS <= MAX_UNROLLED:
+    elif not geometric and m.loops.unrolled * MAX_ENDLESS_TRIPS <= MAX_UNROLLED:
         endless = loop.condition is None or isinstance(loop.condition, ir.Integer)
-        m.unrolled *= MAX_ENDLESS_TRIPS
+        m.loops = m.loops.unrolling(MAX_ENDLESS_TRIPS)
         _unroll(
             m, loop, target, MAX_ENDLESS_TRIPS if endless else MAX_IRREGULAR_TRIPS, undecided=False
         )
@@ -85,7 +86,7 @@ def _irregular(m: Machine, loop: ir.Loop, target: JumpTarget, geometric: list[Ch
 
 def _predict(m: Machine, loop: ir.Loop, geometric: list[Changed]) -> int | None:
     """At most how many trips there are, from the condition and the updates alone."""
-    if loop.condition is None or not is_pure(m, loop.condition):
+    if loop.condition is None or not m.caches.about(loop.condition, is_pure):
         return None
     undecided = 0
     with m.trial():

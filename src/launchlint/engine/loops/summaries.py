@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from launchlint.engine.loops.carried import Carried, distance
 from launchlint.engine.loops.induction import GEOMETRIC, Changed, changed_locals
 from launchlint.engine.loops.leaving import Trip, leave
 from launchlint.engine.loops.trips import history, ordered_form, trip_count
-from launchlint.engine.machine import JumpTarget, Machine, OverBudget
+from launchlint.engine.machine import JumpTarget, Machine
 from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import filler, overwritten, value_at
+from launchlint.engine.parts import OverBudget
 from launchlint.engine.state import PathEnded, State
 from launchlint.engine.values import (
     ENDLESS,
@@ -48,7 +51,7 @@ class LoopSummary:
         self.carried: dict[tuple[Region, int], Carried] = {}
         self.blurred: dict[Region, list[tuple[int, int]]] = {}
         self.patterns: dict[Region, dict[tuple[int, int], Region]] = {}
-        for changed in changed_locals(m, loop):
+        for changed in m.caches.about(loop, changed_locals):
             self._seed(changed)
 
     def _seed(self, changed: Changed) -> None:
@@ -92,16 +95,16 @@ class LoopSummary:
         checkpoint = m.checkpoint()
         for attempt in range(MAX_PASSES):
             m.roll_back(checkpoint)
-            reads = len(m.reads)
+            reads = len(m.recorder.reads)
             try:
                 trip = self._one_trip()
             except OverBudget:
-                del m.facts[checkpoint.facts :]  # the trip was never confirmed
+                m.recorder.keep_first(checkpoint.facts)  # the trip was never confirmed
                 raise
-            if trip.end is None or self._confirmed(trip, m.reads[reads:], attempt):
+            if trip.end is None or self._confirmed(trip, m.recorder.reads[reads:], attempt):
                 self._finish(trip, checkpoint.facts)
                 return trip
-        del m.facts[checkpoint.facts :]
+        m.recorder.keep_first(checkpoint.facts)
         raise OverBudget
 
     def _head(self, k: Variable) -> State:
@@ -148,9 +151,9 @@ class LoopSummary:
         k.ordinary = const(SMALL_INPUT)
         m.state = self._head(k)
         trip = Trip(k, m.state.fork())
-        parked, stops = len(m.frame.parked), m.stops
-        m.summarising += m.thread is None
-        try:
+        parked, stops = len(m.frame.parked), m.recorder.stops
+        loops = m.loops._replace(summarising=True) if m.thread is None else m.loops
+        with m.within(loops), suppress(PathEnded):
             if loop.tests_first:
                 self._test(trip)
             m.gather(self.target.continues, lambda: m.execute(loop.body))
@@ -159,11 +162,7 @@ class LoopSummary:
             if not loop.tests_first:
                 self._test(trip)
             trip.end = m.state
-        except PathEnded:
-            pass
-        finally:
-            m.summarising -= m.thread is None
-        trip.stops = m.stops > stops
+        trip.stops = m.recorder.stops > stops
         jumps = m.frame.parked[parked:]
         trip.breaks = [jump.state for jump in jumps if jump.destination is self.target.breaks]
         trip.escapes = [jump for jump in jumps if jump.destination is not self.target.breaks]
@@ -276,10 +275,10 @@ class LoopSummary:
             if carried.form != "linear" or not wraps:
                 continue
             asked = False
-            for position in range(first_fact, len(self.m.facts)):
-                fact = self.m.facts[position]
+            for position in range(first_fact, len(self.m.recorder.facts)):
+                fact = self.m.recorder.facts[position]
                 if isinstance(fact, Access) and trip.k in fact.offset.variables:
-                    self.m.facts[position] = fact._replace(wraps=fact.wraps + wraps)
+                    self.m.recorder.facts[position] = fact._replace(wraps=fact.wraps + wraps)
                     asked = True
             if not asked and carried.tested and self._may_wrap(carried, wraps, trip.end):
                 # The trips after the wrap were not executed, and no access raises the question.

@@ -33,6 +33,7 @@ from launchlint.engine.values import (
     targets,
     type_range,
 )
+from launchlint.ir.source import Text
 from launchlint.ir.types import OPAQUE, Type
 from launchlint.solver.operators import ite, wrap
 from launchlint.solver.terms import FALSE, TRUE, ZERO, Term, Variable, const, serial, spend
@@ -275,3 +276,12 @@ def _laid_out(contents: Contents, offset: int, size: int) -> Iterator[tuple[int,
         position = at + cell.size
     if position < size:
         yield offset + position, _shifted(Cell(size - position, contents.fill), -offset)
+
+
+def substring(text: Text, start: int, end: int) -> Text:
+    first = text.place(start)
+    inside = [o._replace(offset=o.offset - start) for o in text.origins if start < o.offset < end]
+    if first is not None:
+        origin = next(o for o in reversed(text.origins) if o.offset <= start)
+        inside.insert(0, origin._replace(offset=0, line=first.line, column=first.column))
+    return Text(text.value[start:end], tuple(inside))

@@ -15,6 +15,7 @@ from launchlint.engine.memory.contents import (
     overwritten,
     select,
     sliced,
+    substring,
     value_at,
 )
 from launchlint.engine.values import (
@@ -42,7 +43,7 @@ from launchlint.facts.scenario import Space
 from launchlint.facts.trace import Access, Origin, Touch
 from launchlint.ir import nodes as ir
 from launchlint.ir.printer import describe
-from launchlint.ir.source import Span
+from launchlint.ir.source import Span, Text
 from launchlint.ir.types import LONG, POINTER, VOID, Type
 from launchlint.solver.terms import FALSE, TRUE, ZERO, Term, Variable, const, serial
 
@@ -73,12 +74,22 @@ def contents_of(m: Machine, region: Region) -> Contents:
     return contents
 
 
+def set_contents(m: Machine, region: Region, contents: Contents) -> None:
+    m.state.store[region] = contents
+
+
+def restore_unless(m: Machine, region: Region, condition: Term, before: Contents) -> None:
+    """What was stored since `before` happened only under the condition."""
+    if condition is not TRUE and region in m.state.store:
+        m.state.store[region] = merged(m.state.store[region], condition, before)
+
+
 def attribute(m: Machine, region: Region, name: str) -> Value | None:
     """Changing state of a region or handle; None if it was never set on any path."""
     holder = region.attributes.get(name)
     if holder is None:
         return None
-    m.reads.append((holder, 0))
+    m.recorder.reads.append((holder, 0))
     assert holder.element is not None
     return value_at(contents_of(m, holder), 0, holder.element)[0]
 
@@ -146,8 +157,8 @@ def note_access(
         if region.elements is not None and region.extent is None and type.size:
             region.extent = region.elements * type.size
         marks = pointer.marks if thread is None else joined(pointer.marks, m.state.path.marks)
-        names = _cached_names(m, node) if node is not None and span is not None else ("", "")
-        m.facts.append(
+        names = m.caches.about(node, _names) if node is not None and span is not None else ("", "")
+        m.recorder.facts.append(
             Access(
                 serial(advance=True),
                 region,
@@ -165,7 +176,7 @@ def note_access(
                 *names,
                 m.frame.calls,
                 tuple(work for work in m.state.pending if work.buffer is region and thread is None),
-                m.summarising > 0,
+                m.loops.summarising,
                 condition,
                 registered(m, region),
             )
@@ -175,14 +186,6 @@ def note_access(
 def _exposed(m: Machine, region: Region) -> bool:
     """Whether a host variable may be a buffer, or is waiting for a device."""
     return region.is_array or any(work.buffer is region for work in m.state.pending)
-
-
-def _cached_names(m: Machine, address: ir.Expr) -> tuple[str, str]:
-    key = ("names", id(address))
-    if key not in m.syntax:
-        m.syntax[key] = (address, _names(address))
-    names: tuple[str, str] = m.syntax[key][1]
-    return names
 
 
 def _names(address: ir.Expr) -> tuple[str, str]:
@@ -234,20 +237,35 @@ def _read(m: Machine, pointer: Pointer, type: Type) -> Value:
         if extent is not None:
             high = min(high, m.bounds.range(extent)[1] - type.size)
         value, since = indexing.read_at(contents, offset, type, (max(low, 0), max(high, 0)))
-        m.blurs += (
+        m.recorder.blurs += (
             m.thread is None and contents.fill.source.kind == "caller" and type.kind != "float"
         )
-        m.blurs += since == 0 and type.kind in ("pointer", *AGGREGATES)
+        m.recorder.blurs += since == 0 and type.kind in ("pointer", *AGGREGATES)
         # At a constant offset this would have been an input, which a check can bound.
-        m.blurs += contents.fill.source.kind == "caller" and type.kind == "int"
+        m.recorder.blurs += contents.fill.source.kind == "caller" and type.kind == "int"
     else:
         value, since = value_at(contents, offset.value, type)
     unset = isinstance(value, Pointer) and value.region.origin == "unset"
     if unset and region.space not in ("host", "private"):
         value = invented(type, "data")  # device memory may be filled in ways that are not followed
     if since != ENDLESS:
-        m.reads.append((region, since))
+        m.recorder.reads.append((region, since))
     return value
+
+
+def text_at(m: Machine, address: Value) -> Text | None:
+    """The string that a pointer points to, if it is known."""
+    options = live_targets(m, address)
+    if len(options) != 1 or options[0][1].offset.parts:
+        return None
+    pointer = options[0][1]
+    contents = contents_of(m, pointer.region)
+    text = contents.text or (Text("") if contents.starts_with_zero() else None)
+    start = pointer.offset.value
+    if text is None or not 0 <= start <= len(text.value):
+        return None
+    m.recorder.reads.append((pointer.region, 0))
+    return substring(text, start, len(text.value)) if start else text
 
 
 def store(
@@ -289,7 +307,7 @@ def poke(m: Machine, address: Value, type: Type, value: Value) -> None:
         old = contents_of(m, region)
         if offset.parts:
             new = indexing.written_at(old, offset, type, value, m.bounds, region.is_array)
-            m.blurs += not (isinstance(value, Real) or is_data(value))
+            m.recorder.blurs += not (isinstance(value, Real) or is_data(value))
         else:
             new = overwritten(old, offset.value, type.size, value, type)
         if old.text is not None and _keeps_text(m, old, offset, value):
@@ -313,7 +331,7 @@ def copy_bytes(m: Machine, target: Value, source: Value, size: Term) -> None:
     copied: Contents | None = None
     for condition, pointer in live_targets(m, source):
         contents = contents_of(m, pointer.region)
-        m.reads.append((pointer.region, 0 if informative(contents) else ENDLESS))
+        m.recorder.reads.append((pointer.region, 0 if informative(contents) else ENDLESS))
         if m.thread is not None and pointer.region.space != "private":
             part = Contents(filler("data"))
         elif not pointer.offset.parts:
@@ -357,7 +375,7 @@ def copy_contents(m: Machine, target: Value, contents: Contents, size: Term) -> 
             new = indexing.written_at(
                 old, offset, record, Struct(contents), m.bounds, region.is_array
             )
-            m.blurs += any(True for _ in contents.scalars())
+            m.recorder.blurs += any(True for _ in contents.scalars())
         else:
             new = overwritten(old, offset.value, max(size.value, 1), Struct(contents))
         text = contents.text
@@ -405,4 +423,4 @@ def forget(
     unknown = filler("data") if array and kind == "opaque" else filler(kind, depends)
     m.state.store[region] = Contents(unknown)
     if m.thread is None:
-        m.facts.append(Touch(serial(), region))
+        m.recorder.facts.append(Touch(serial(), region))

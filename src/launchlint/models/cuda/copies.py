@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import value_at
 from launchlint.engine.model import CallSite, Model
 from launchlint.engine.values import (
@@ -42,9 +41,7 @@ def _lies_in(call: CallSite, given: Side | None, *spaces: str) -> bool:
     """A side of None is a CUDA array, which is on the device."""
     if given is None:
         return "device" in spaces
-    return all(
-        p.region.space in spaces for _, p in memory.live_targets(call.machine, given.address)
-    )
+    return all(p.region.space in spaces for _, p in call.memory.live_targets(given.address))
 
 
 def _block_host(call: CallSite, target: Side | None, source: Side | None) -> None:
@@ -58,12 +55,11 @@ def _block_host(call: CallSite, target: Side | None, source: Side | None) -> Non
 def _copy(
     call: CallSite, target: Side | None, source: Side | None, shape: Shape, stated: tuple[str, str]
 ) -> None:
-    m = call.machine
     asynchronous = call.name.endswith("Async")
     stream = stream_of(call, len(call.arguments) - 1) if asynchronous else None
-    region = None if target is None else memory.live_targets(m, target.address)[0][1].region
+    region = None if target is None else call.memory.live_targets(target.address)[0][1].region
     pinned = region is not None and (
-        region.space in ("pinned", "managed") or memory.registered(m, region) is not FALSE
+        region.space in ("pinned", "managed") or call.memory.registered(region) is not FALSE
     )
     on_host = all(_lies_in(call, each, "host", "pinned") for each in (target, source))
     if not asynchronous:
@@ -80,7 +76,7 @@ def _copy(
 def _memcpy(stated: tuple[str, str] | None = None) -> Model:
     def model(call: CallSite) -> None:
         sides = stated if stated is not None else _stated(call, 3)
-        call = call._replace(arguments=[as_the_host_sees(call.machine, a) for a in call.arguments])
+        call = call.with_arguments([as_the_host_sees(call, a) for a in call.arguments])
         _copy(call, side(call, 0), side(call, 1), Shape(call.arguments[2]), sides)
 
     return model
@@ -102,10 +98,7 @@ def _symbol(position: int) -> Model:
         if region is None or region.origin != "symbol":
             # Old code names the symbol in a string, so any of them may be meant.
             sides[position] = Side(opaque_pointer())
-            for known in call.machine.globals.values():
-                if known.origin == "symbol":
-                    memory.forget(call.machine, known)
-            call.machine.symbols_unknown = True
+            call.memory.forget_symbols()
         sides[position] = sides[position]._replace(
             address=moved(sides[position].address, call.term(3))
         )
@@ -137,8 +130,8 @@ def _memcpy_3d(call: CallSite) -> None:
         elif target is not None and not _lies_in(call, target, "device", "pinned", "managed"):
             wait(call, stream_of(call, 1))
         # With an array the width counts its elements, whose size is not followed.
-        for _, pointer in memory.live_targets(call.machine, target.address) if target else ():
-            memory.forget(call.machine, pointer.region)
+        for _, pointer in call.memory.live_targets(target.address) if target else ():
+            call.memory.forget(pointer.region)
         return
     kind = number(value_at(parameters.contents, 152, INT)[0]).constant
     _copy(call, target, source, Shape(Int(width), height, depth), KINDS.get(kind, UNSTATED))
@@ -161,9 +154,8 @@ def _driver_2d(call: CallSite) -> None:
 
 
 def _fill(call: CallSite, target: Side, value: int, shape: Shape) -> None:
-    m = call.machine
-    regions = (pointer.region for _, pointer in memory.live_targets(m, target.address))
-    pinned = any(r.space == "pinned" or memory.registered(m, r) is not FALSE for r in regions)
+    regions = (pointer.region for _, pointer in call.memory.live_targets(target.address))
+    pinned = any(r.space == "pinned" or call.memory.registered(r) is not FALSE for r in regions)
     if pinned and not call.name.endswith("Async"):
         wait(call)  # only a fill of pinned memory blocks the host
     transfer(call, target, None, shape, zeros=call.term(value) is ZERO)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import invented
 from launchlint.engine.model import CallSite, Model
 from launchlint.engine.values import Value
@@ -11,37 +10,36 @@ from launchlint.ir.types import Type
 
 
 def _pointee(call: CallSite) -> Type:
-    return call.node.types[0].element or call.node.type
+    return call.types[0].element or call.node.type
 
 
 def atomic(call: CallSite) -> Value:
     """A read and a write of what the first argument points to."""
-    m, type, node = call.machine, _pointee(call), call.node.arguments[0]
-    first = len(m.facts)
-    memory.store(m, call.arguments[0], type, invented(type, "data"), call.node.span, node)
+    type, node = _pointee(call), call.expressions[0]
+    first = len(call.facts)
+    call.memory.store(call.arguments[0], type, invented(type, "data"), call.node.span, node)
     if "exch" not in call.name.lower() and "xchg" not in call.name:
-        noted = m.facts[first:]
-        m.facts[first:] = [f._replace(updates=True) if isinstance(f, Access) else f for f in noted]
+        for position, fact in enumerate(call.facts[first:], first):
+            if isinstance(fact, Access):
+                call.amend(position, fact._replace(updates=True))
     return invented(call.node.type, "data")
 
 
 def _load(call: CallSite) -> Value:
-    node = call.node.arguments[0]
-    return memory.load(call.machine, call.arguments[0], _pointee(call), call.node.span, node)
+    node = call.expressions[0]
+    return call.memory.load(call.arguments[0], _pointee(call), call.node.span, node)
 
 
 def _store(call: CallSite) -> None:
     address, value = call.arguments[:2]
-    memory.store(
-        call.machine, address, _pointee(call), value, call.node.span, call.node.arguments[0]
-    )
+    call.memory.store(address, _pointee(call), value, call.node.span, call.expressions[0])
 
 
 def _texture(call: CallSite) -> Value:
     """Texture and surface hardware keeps every access inside its array."""
-    for region in memory.reachable(call.machine, call.arguments):
+    for region in call.memory.reachable(call.arguments):
         if region.space == "private":
-            memory.forget(call.machine, region, "data")
+            call.memory.forget(region, "data")
     return invented(call.node.type, "data")
 
 

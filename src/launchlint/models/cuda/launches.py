@@ -7,17 +7,13 @@ from functools import partial
 from typing import NamedTuple
 
 from launchlint.engine import kernels
-from launchlint.engine.machine import Machine
-from launchlint.engine.memory import memory
-from launchlint.engine.memory.contents import invented, value_at
-from launchlint.engine.model import CallSite, Model, Unmodelled
+from launchlint.engine.memory.contents import invented
+from launchlint.engine.model import CallSite, Model, Unmodelled, dim3
 from launchlint.engine.values import (
-    NOTHING,
     Int,
     Marks,
     Pointer,
     Region,
-    Struct,
     Value,
     handle,
     integer,
@@ -26,10 +22,9 @@ from launchlint.engine.values import (
     moved,
     number,
 )
-from launchlint.engine.variables import Code, declare, destroy
+from launchlint.engine.variables import Code
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Argument, Launch, Pending
-from launchlint.ir import nodes as ir
 from launchlint.ir.printer import describe
 from launchlint.ir.program import Function
 from launchlint.ir.source import Span
@@ -55,56 +50,42 @@ class Named(NamedTuple):
     name: str
 
 
-def dim3(value: Value, start: int = 0) -> list[Value]:
-    if not isinstance(value, Struct):
-        return [value, integer(1), integer(1)]
-    return [value_at(value.contents, start + 4 * axis, UINT)[0] for axis in range(3)]
-
-
-def chevrons(m: Machine, node: ir.Launch) -> Value:
-    kernel = m.evaluate(node.kernel)
-    sizes = [*dim3(m.evaluate(node.grid)), *dim3(m.evaluate(node.block))]
-    configuration = Configuration(sizes, m.evaluate(node.shared), m.evaluate(node.stream))
-    values = [m.evaluate(argument) for argument in node.arguments]
-    inside_stand_in = m.frame.function.span is None
-    site = m.frame.site if inside_stand_in else node.site
-    span = m.place(None if inside_stand_in else node.span)
-    launch(
-        m, site or span, span, kernel, describe(node.kernel), configuration, lambda _: (values, ())
-    )
-    return NOTHING
+def chevrons(call: CallSite) -> None:
+    configuration = Configuration(call.arguments[1:7], *call.arguments[7:9])
+    kernel, written, values = call.arguments[0], describe(call.node.callee), call.arguments[9:]
+    launch(call, call.site, kernel, written, configuration, lambda _: (values, ()))
 
 
 def launch(
-    m: Machine,
+    call: CallSite,
     site: Span,
-    span: Span,
     kernel: Value,
     written: str,
     configuration: Configuration,
     arguments: Arguments,
 ) -> None:
-    if m.thread is not None:
-        m.miss(frozenset((site,)), "it is launched from a kernel")
-        m.doubt(Reason("device-launch", "the kernel launches kernels itself", "", span))
+    if call.thread is not None:
+        call.path.miss(frozenset((site,)), "it is launched from a kernel")
+        call.path.doubt(
+            Reason("device-launch", "the kernel launches kernels itself", "", call.span)
+        )
         return
-    options = memory.live_targets(m, kernel)
-    each = partial(_launch_one, m, site, span, written, configuration, arguments)
-    m.each([(when, partial(each, pointer.region)) for when, pointer in options])
+    options = call.memory.live_targets(kernel)
+    each = partial(_launch_one, call, site, written, configuration, arguments)
+    call.path.each([(when, partial(each, pointer.region)) for when, pointer in options])
 
 
 def _launch_one(
-    m: Machine,
+    call: CallSite,
     site: Span,
-    span: Span,
     written: str,
     configuration: Configuration,
     arguments: Arguments,
     target: Region,
 ) -> None:
-    function, name, guessed = _resolve(m, target, written.removeprefix("&"))
+    function, name, guessed = _resolve(call, target, written.removeprefix("&"))
     values, given = arguments(function)
-    values = [as_the_host_sees(m, value) for value in values]
+    values = [as_the_host_sees(call, value) for value in values]
     doubts: tuple[Reason, ...] = ()
     if function is None:
         message = f"the body of `{name}` was not found"
@@ -115,11 +96,11 @@ def _launch_one(
     for size in configuration.sizes:
         marks = joined(marks, marks_of(size))
     x, y, z, *block = map(number, configuration.sizes)
-    opted = memory.attribute(m, target, "shared")
+    opted = call.memory.attribute(target, "shared")
     request = kernels.Request(
         "cuda",
         site,
-        span,
+        call.span,
         function,
         name,
         (x, y, z),
@@ -131,62 +112,54 @@ def _launch_one(
         given=given,
         extra={"shared_opt_in": None if opted is None else number(opted), "guessed": guessed},
     )
-    _defer_results(m, kernels.launch(m, request), configuration.stream)
+    _defer_results(call, call.launch(request), configuration.stream)
     if function is not None and not given:
-        _destroy_copies(m, function, values, span)
+        # The host destroys the objects that it passed by value, once the launch is queued.
+        for parameter, value in zip(function.parameters, values, strict=True):
+            if parameter.destructor is not None:
+                call.memory.destroy_copy(parameter, value, call.span)
 
 
-def _destroy_copies(m: Machine, kernel: Function, values: list[Value], span: Span) -> None:
-    """The host destroys the objects that it passed by value, once the launch is queued."""
-    for parameter, value in zip(kernel.parameters, values, strict=True):
-        if parameter.destructor is not None:
-            copy = parameter._replace(slot=-2, span=span)
-            address = declare(m, copy)
-            memory.poke(m, address, copy.type, value)
-            destroy(m, address.region, copy)
-
-
-def _resolve(m: Machine, target: Region, written: str) -> tuple[Function | None, str, str]:
+def _resolve(call: CallSite, target: Region, written: str) -> tuple[Function | None, str, str]:
     payload = target.payload
     if isinstance(payload, Code):
-        return m.program.function(payload.reference, payload.unit), payload.reference.name, ""
+        return call.program.function(payload.reference, payload.unit), payload.reference.name, ""
     if isinstance(payload, Named):
-        found = m.program.kernels_named(payload.name, m.unit, None)
+        found = call.program.kernels_named(payload.name, call.unit, None)
         guess = "the module's text was not followed; this is the project's only kernel of that name"
         return (found[0] if len(found) == 1 else None), payload.name, guess
     return None, written, ""
 
 
-def _defer_results(m: Machine, fact: Launch, stream: Value) -> None:
-    options = memory.live_targets(m, stream)
+def _defer_results(call: CallSite, fact: Launch, stream: Value) -> None:
+    options = call.memory.live_targets(stream)
     queue = known_stream(options[0][1].region) if len(options) == 1 else None
     cause, remedy = f"the launch of `{fact.kernel}`", "call cudaDeviceSynchronize first"
     for access in fact.accesses:
         shared = access.buffer.space in ("managed", "pinned") or access.registered is not FALSE
         if access.write and shared and access.extent is not None and access.when.op == "true":
             work = Pending(access.buffer, ZERO, access.extent, fact.span, cause, remedy, queue)
-            others = (old for old in m.state.pending if old[:4] != work[:4])
-            m.state.pending = (*others, work._replace(launch=fact.order))
+            others = (old for old in call.path.pending if old[:4] != work[:4])
+            call.path.pending = (*others, work._replace(launch=fact.order))
 
 
 def packed(call: CallSite, array: Value) -> Arguments:
     """Arguments that are passed as an array of their addresses."""
-    m = call.machine
 
     def unpack(function: Function | None) -> tuple[list[Value], tuple[Argument, ...]]:
         if function is None:
             return [array], ()
         values, given = [], []
-        holders = memory.live_targets(m, array)
-        room = memory.extent_of(m, holders[0][1].region) if len(holders) == 1 else None
+        holders = call.memory.live_targets(array)
+        room = call.memory.extent_of(holders[0][1].region) if len(holders) == 1 else None
         for position, parameter in enumerate(function.parameters):
             argument = Argument(parameter.name, parameter.type)
             if room is not None and (holders[0][1].offset + 8 * position >= room).op == "true":
                 argument = argument._replace(missing=True)
-            address = memory.peek(m, moved(array, const(8 * position)), POINTER)
-            values.append(memory.peek(m, address, parameter.type))
-            passed = object_type(m, address) or _member_type(m, address, parameter.type)
-            holder = memory.live_targets(m, address)
+            address = call.memory.peek(moved(array, const(8 * position)), POINTER)
+            values.append(call.memory.peek(address, parameter.type))
+            passed = object_type(call, address) or _member_type(call, address, parameter.type)
+            holder = call.memory.live_targets(address)
             if all(pointer.region.space == "device" for _, pointer in holder):
                 argument = argument._replace(given_at="buffer")
             given.append(argument._replace(given_type=passed))
@@ -197,9 +170,9 @@ def packed(call: CallSite, array: Value) -> Arguments:
     return unpack
 
 
-def object_type(m: Machine, address: Value) -> Type | None:
+def object_type(call: CallSite, address: Value) -> Type | None:
     """The type of the scalar variable that an address points at, if it points at one."""
-    options = memory.live_targets(m, address)
+    options = call.memory.live_targets(address)
     if len(options) != 1 or options[0][1].offset.parts:
         return None
     region, element = options[0][1].region, options[0][1].region.element
@@ -208,7 +181,7 @@ def object_type(m: Machine, address: Value) -> Type | None:
     return element if region.extent is const(element.size) else None
 
 
-def _member_type(m: Machine, address: Value, wanted: Type) -> Type | None:
+def _member_type(call: CallSite, address: Value, wanted: Type) -> Type | None:
     """The type of the struct member that a scalar parameter is read from."""
     if not isinstance(address, Pointer) or address.offset.parts or wanted.kind not in _SCALARS:
         return None
@@ -216,7 +189,7 @@ def _member_type(m: Machine, address: Value, wanted: Type) -> Type | None:
     if address.region.origin != "variable" or type is None or type.kind != "record":
         return None
     while type.kind == "record":
-        record = m.program.record(type.name, m.unit)
+        record = call.program.record(type.name, call.unit)
         members = () if record is None or record.union else record.members
         holding = [each for each in members if 0 <= offset - each.offset < each.type.size]
         if len(holding) != 1:
@@ -226,11 +199,7 @@ def _member_type(m: Machine, address: Value, wanted: Type) -> Type | None:
 
 
 def _start(call: CallSite, kernel: int, configuration: Configuration, arguments: Arguments) -> None:
-    m = call.machine
-    site = call.node.site or m.frame.site or call.span
-    launch(
-        m, site, call.span, call.arguments[kernel], call.written(kernel), configuration, arguments
-    )
+    launch(call, call.site, call.arguments[kernel], call.written(kernel), configuration, arguments)
 
 
 def _runtime(call: CallSite) -> None:
@@ -258,13 +227,12 @@ def _driver_configured(call: CallSite) -> None:
 
 
 def _set_attribute(call: CallSite) -> Value | None:
-    m = call.machine
     if call.constant(1) not in (MAX_DYNAMIC_SHARED, None):
         return None
-    for _, pointer in memory.live_targets(m, call.arguments[0]):
-        memory.set_attribute(m, pointer.region, "shared", call.arguments[2], integer(0))
+    for _, pointer in call.memory.live_targets(call.arguments[0]):
+        call.memory.set_attribute(pointer.region, "shared", call.arguments[2], integer(0))
     # Programs test this status to choose a kernel that fits. A constant that never fits is a fault.
-    refused = call.term(2) > m.profile.shared_opt_in
+    refused = call.term(2) > call.profile.shared_opt_in
     return Int(refused) if refused.variables else None
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import value_at
 from launchlint.engine.model import CallSite, Model, Unmodelled
 from launchlint.engine.values import (
@@ -28,7 +27,10 @@ from launchlint.solver.terms import FALSE, Term
 
 PITCH_ALIGNMENT = 512
 _POOLED = object()  # marks the buffers that outlive a reset
-_OTHER_DEVICE = "a device other than the first"
+
+
+class _Devices:
+    several = False  # one other than the first may have been selected
 
 
 def _allocator(space: Space) -> Model:
@@ -44,7 +46,7 @@ def _allocator(space: Space) -> Model:
 def _pitched(call: CallSite, width: Term) -> Term:
     """The pitch of rows of `width` bytes. The same width always gets the same pitch."""
     mark_sizes(width)
-    padding = number(device_input(call.machine, f"pitch padding / {PITCH_ALIGNMENT}", 0, 1))
+    padding = number(device_input(call, f"pitch padding / {PITCH_ALIGNMENT}", 0, 1))
     return (ceil_div(width, PITCH_ALIGNMENT) + padding) * PITCH_ALIGNMENT
 
 
@@ -80,38 +82,37 @@ def _free(call: CallSite) -> None:
 
 def _set_device(call: CallSite) -> None:
     if call.constant(0) != 0:
-        call.machine.queries[_OTHER_DEVICE] = call.arguments[0]
+        call.kept(_Devices).several = True
 
 
 def _reset(call: CallSite) -> None:
     """Frees the current device's buffers. With several devices, it is not known which they are."""
-    m = call.machine
-    spared = unknown_condition(NO_VARIABLES) if _OTHER_DEVICE in m.queries else FALSE
-    for buffer in [fact.buffer for fact in m.facts if isinstance(fact, Reservation)]:
+    spared = unknown_condition(NO_VARIABLES) if call.kept(_Devices).several else FALSE
+    for buffer in [fact.buffer for fact in call.facts if isinstance(fact, Reservation)]:
         if isinstance(buffer, Region) and buffer.space != "host" and buffer.payload is not _POOLED:
-            still = indicator(memory.alive(m, buffer) & spared)
-            memory.set_attribute(m, buffer, "alive", Int(still), integer(1))
+            still = indicator(call.memory.alive(buffer) & spared)
+            call.memory.set_attribute(buffer, "alive", Int(still), integer(1))
             buffer.freed_at = call.span
     wait(call)
 
 
 def _register(registered: bool) -> Model:
     def model(call: CallSite) -> None:
-        for _, pointer in memory.live_targets(call.machine, call.arguments[0]):
+        for _, pointer in call.memory.live_targets(call.arguments[0]):
             region = pointer.region
-            state, extent = integer(registered), memory.extent_of(call.machine, region)
+            state, extent = integer(registered), call.memory.extent_of(region)
             if registered and extent is not None:
                 # Which bytes are registered is not followed, unless they all are.
                 whole = (pointer.offset <= 0) & (call.term(1) >= extent)
-                if not call.machine.bounds.decide(whole):
+                if not call.path.bounds.decide(whole):
                     state = Int(indicator(whole | unknown_condition(NO_VARIABLES)))
-            memory.set_attribute(call.machine, region, "registered", state, integer(0))
+            call.memory.set_attribute(region, "registered", state, integer(0))
 
     return model
 
 
 def _same_address(call: CallSite) -> None:
-    reveal_address(call.machine, call.arguments[1])
+    reveal_address(call, call.arguments[1])
     call.write(0, POINTER, call.arguments[1])
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from launchlint.engine.machine import Machine
-from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import filler
 from launchlint.engine.model import CallSite, Model, Unmodelled
 from launchlint.engine.values import Int, Value, integer, moved, new_input
@@ -36,16 +34,21 @@ _ATTRIBUTES = {
 }
 
 
-def device_input(m: Machine, name: str, low: int, high: int) -> Value:
-    if name not in m.queries:
+class _DeviceInputs(dict[str, Value]):
+    """They are the same whenever they are asked for."""
+
+
+def device_input(call: CallSite, name: str, low: int, high: int) -> Value:
+    inputs = call.kept(_DeviceInputs)
+    if name not in inputs:
         variable = new_input(name, "device", low, high)
         variable.fixed, variable.ordinary = True, None
-        m.queries[name] = Int(variable)
-    return m.queries[name]
+        inputs[name] = Int(variable)
+    return inputs[name]
 
 
-def _property(m: Machine, name: str) -> Value | None:
-    profile = m.profile
+def _property(call: CallSite, name: str) -> Value | None:
+    profile = call.profile
     fixed = {
         "maxThreadsPerBlock": profile.threads,
         "sharedMemPerBlock": profile.shared,
@@ -56,28 +59,28 @@ def _property(m: Machine, name: str) -> Value | None:
     if name in fixed:
         return integer(fixed[name])
     ranges = _RANGES | {"sharedMemPerBlockOptin": (profile.shared, profile.shared_opt_in)}
-    return device_input(m, name, *ranges[name]) if name in ranges else None
+    return device_input(call, name, *ranges[name]) if name in ranges else None
 
 
 def _properties(call: CallSite) -> Value | None:
-    m, type = call.machine, call.node.types[0].element
-    record = None if type is None else m.program.record(type.name, m.unit)
+    type = call.types[0].element
+    record = None if type is None else call.program.record(type.name, call.unit)
     if record is None:
         raise Unmodelled
-    memory.fill_bytes(m, call.arguments[0], const(record.size), filler("opaque"))
+    call.memory.fill_bytes(call.arguments[0], const(record.size), filler("opaque"))
     for member in record.members:
         element = member.type.element if member.type.kind == "array" else None
         parts = [(f"{member.name}[{n}]", n, element) for n in range(3)] if element else []
         for name, position, part in parts or [(member.name, 0, member.type)]:
-            value = _property(m, name)
+            value = _property(call, name)
             if value is not None:
                 address = moved(call.arguments[0], const(member.offset + position * part.size))
-                memory.poke(m, address, part, value)
+                call.memory.poke(address, part, value)
     return None
 
 
 def _attribute(call: CallSite) -> Value | None:
-    value = _property(call.machine, _ATTRIBUTES.get(call.constant(1) or 0, ""))
+    value = _property(call, _ATTRIBUTES.get(call.constant(1) or 0, ""))
     if value is None:
         raise Unmodelled
     call.write(0, INT, value)
@@ -85,7 +88,7 @@ def _attribute(call: CallSite) -> Value | None:
 
 
 def _count(call: CallSite) -> None:
-    call.write(0, INT, device_input(call.machine, "deviceCount", *_RANGES["deviceCount"]))
+    call.write(0, INT, device_input(call, "deviceCount", *_RANGES["deviceCount"]))
 
 
 def _active_blocks(call: CallSite) -> None:
@@ -93,7 +96,7 @@ def _active_blocks(call: CallSite) -> None:
 
 
 def _potential_block(call: CallSite) -> None:
-    given, most = call.term(len(call.arguments) - 1), const(call.machine.profile.threads)
+    given, most = call.term(len(call.arguments) - 1), const(call.profile.threads)
     limit = ite(given >= 1, minimum(given, most), most)
     warps = new_input("warps per block", "device", 1, max(-(-limit.high // WARP), 1))
     warps.usual = min(warps.high, 8)  # only a kernel with unusual needs gets less
@@ -103,7 +106,7 @@ def _potential_block(call: CallSite) -> None:
 
 def _memory_info(call: CallSite) -> None:
     for position, name in enumerate(("free memory", "total memory")):
-        call.write(position, SIZE, device_input(call.machine, name, 2**28, 2**38))
+        call.write(position, SIZE, device_input(call, name, 2**28, 2**38))
 
 
 MODELS: dict[str, Model] = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 from launchlint.engine.model import CallSite, Model, Unmodelled
 from launchlint.engine.values import Region, handle
 from launchlint.ir.types import POINTER
-from launchlint.models.buffers import wait
+from launchlint.models.buffers import Capture, wait
 
 
 def known_stream(region: Region | None) -> Region | None:
@@ -22,18 +22,18 @@ def _create(call: CallSite) -> None:
 
 
 def _record(call: CallSite) -> None:
-    state, event = call.machine.state, known_stream(call.region(0))
+    event = known_stream(call.region(0))
     stream = stream_of(call, 1) if len(call.arguments) > 1 else None
-    state.pending = tuple(
+    call.path.pending = tuple(
         work._replace(events=(*work.events, event))
         if stream is None or work.queue in (None, stream)
         else work
-        for work in state.pending
+        for work in call.path.pending
     )
 
 
 def _begin_capture(call: CallSite) -> None:
-    call.machine.capturing = True
+    call.kept(Capture).begun = True
 
 
 def _graph_allocation(call: CallSite) -> None:
@@ -43,8 +43,7 @@ def _graph_allocation(call: CallSite) -> None:
 
 
 def order_streams(call: CallSite) -> None:
-    state = call.machine.state
-    state.pending = tuple(work._replace(queue=None) for work in state.pending)
+    call.path.pending = tuple(work._replace(queue=None) for work in call.path.pending)
 
 
 _CREATORS = (

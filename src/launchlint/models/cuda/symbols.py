@@ -5,52 +5,55 @@ Only the calls that take a symbol, and cudaGetSymbolAddress, lead to the variabl
 
 from __future__ import annotations
 
-from launchlint.engine.machine import Machine
-from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import overwritten
+from launchlint.engine.model import CallSite
 from launchlint.engine.values import Pointer, Region, Struct, Value, opaque_pointer
 from launchlint.facts.trace import Transfer
 
 _ON_DEVICE = ("device", "constant")
 
 
-def reveal_address(m: Machine, address: Value) -> None:
-    for _, pointer in memory.live_targets(m, address):
-        m.queries["address of", pointer.region] = pointer
+class _Revealed(set[Region]):
+    """The device variables whose address the host has asked for."""
 
 
-def as_the_host_sees(m: Machine, value: Value) -> Value:
+def reveal_address(call: CallSite, address: Value) -> None:
+    for _, pointer in call.memory.live_targets(address):
+        call.kept(_Revealed).add(pointer.region)
+
+
+def as_the_host_sees(call: CallSite, value: Value) -> Value:
     """The value, with each device variable that the host knows only by name as its placeholder."""
     if isinstance(value, Struct):
         contents = value.contents
         for at, cell in value.contents.cells.items():
-            if isinstance(cell.value, Pointer) and _only_named(m, cell.value.region):
+            if isinstance(cell.value, Pointer) and _only_named(call, cell.value.region):
                 contents = overwritten(
-                    contents, at, cell.size, _placeholder(m, cell.value), cell.type
+                    contents, at, cell.size, _placeholder(call, cell.value), cell.type
                 )
         return value if contents is value.contents else Struct(contents)
-    if isinstance(value, Pointer) and _only_named(m, value.region):
-        return _placeholder(m, value)
+    if isinstance(value, Pointer) and _only_named(call, value.region):
+        return _placeholder(call, value)
     return value
 
 
-def _only_named(m: Machine, region: Region) -> bool:
+def _only_named(call: CallSite, region: Region) -> bool:
     symbol = region.origin == "symbol" and region.space in _ON_DEVICE
-    return symbol and m.thread is None and ("address of", region) not in m.queries
+    return symbol and call.thread is None and region not in call.kept(_Revealed)
 
 
-def _placeholder(m: Machine, pointer: Pointer) -> Pointer:
+def _placeholder(call: CallSite, pointer: Pointer) -> Pointer:
     symbol = pointer.region
-    if _fetched_pointers(m):
+    if _fetched_pointers(call):
         return opaque_pointer(symbol.name)
     placeholder = Region(symbol.name, "host", "symbol", symbol.span, symbol.extent)
     placeholder.element, placeholder.initialised = symbol.element, True
     return pointer._replace(region=placeholder)
 
 
-def _fetched_pointers(m: Machine) -> bool:
+def _fetched_pointers(call: CallSite) -> bool:
     """Whether a copy from the device may have told the host a variable's real address."""
-    sources = (fact.source for fact in m.facts if isinstance(fact, Transfer) and fact.source)
+    sources = (fact.source for fact in call.facts if isinstance(fact, Transfer) and fact.source)
     return any(
         side.buffer.space in _ON_DEVICE
         and (side.element is None or side.element.kind not in ("int", "float"))

@@ -6,10 +6,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import Literal, NamedTuple, Protocol
 
-from launchlint.engine import variables
-from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import invented
-from launchlint.engine.model import CallSite, Model, Unmodelled
+from launchlint.engine.model import CallSite, Given, Model, Unmodelled, dim3
 from launchlint.engine.values import NOTHING, NULL, Value, integer
 from launchlint.facts.scenario import Space
 from launchlint.facts.trace import Argument
@@ -62,20 +60,20 @@ def compile_model(model: Declaration) -> tuple[str, Model]:
     }
 
     def run(call: CallSite) -> Value:
-        m, first = call.machine, _first_argument(call, prototype)
-        operands = [
-            dereferenced(m, Operand(value, type)) if type.reference else Operand(value, type)
-            for value, type in zip(call.arguments[first:], call.node.types[first:], strict=False)
-        ]
+        first = _first_argument(call, prototype)
+        operands = Given(
+            dereferenced(call, Operand(value, type)) if type.reference else Operand(value, type)
+            for value, type in zip(call.arguments[first:], call.types[first:], strict=False)
+        )
         bound = Bound(
             call,
             model.space,
-            {name: role(m, operands) for name, role in roles.items()},
+            {name: role(call, operands) for name, role in roles.items()},
             {role: first + position for role, position in plain.items()},
             operands[len(prototype.parameters) :],
         )
         result = _KINDS[model.kind](bound)
-        if m.thread is None:
+        if call.thread is None:
             buffers.wait(call)  # it may do so, and then no read after it is stale
         return _success(call) if result is None else result
 
@@ -105,7 +103,7 @@ def _first_argument(call: CallSite, prototype: Prototype) -> int:
     """A method gets its object first. Any other count of arguments means another overload."""
     scope = prototype.name.rpartition("::")[0]
     spare = len(call.arguments) - len(prototype.parameters)
-    receiver = call.node.types[0].element if call.node.types else None
+    receiver = call.types[0].element if call.types else None
     first = int(bool(scope and spare > 0 and receiver and receiver.kind == "record"))
     if spare < first or (spare > first and not prototype.variadic):
         raise Unmodelled
@@ -127,15 +125,15 @@ def _allocate(bound: Bound) -> Value | None:
     pointer.region.initialised = True  # a pool may clear or reuse what it hands out
     if "into" not in bound.roles:
         return pointer
-    if "into" in bound.positions and not call.node.types[bound.positions["into"]].reference:
+    if "into" in bound.positions and not call.types[bound.positions["into"]].reference:
         call.write(bound.positions["into"], POINTER, pointer)
     else:
         # A reference to a pointer may be named with or without `&`.
         target = bound.roles["into"]
         address = (target.address if "into" in bound.positions else None) or target.value
-        memory.store(call.machine, address, POINTER, pointer, call.node.span)
-        holders = memory.live_targets(call.machine, address)
-        variables.name_after(call.machine, pointer, holders[0][1].region.name, POINTER)
+        call.memory.store(address, POINTER, pointer, call.node.span)
+        holders = call.memory.live_targets(address)
+        call.memory.name_after(pointer, holders[0][1].region.name, POINTER)
     return None
 
 
@@ -153,7 +151,7 @@ def _copy(bound: Bound) -> None:
 
 def _launch(bound: Bound) -> None:
     call = bound.call
-    sizes = [size for role in ("grid", "block") for size in cuda_launches.dim3(bound.value(role))]
+    sizes = [size for role in ("grid", "block") for size in dim3(bound.value(role))]
     shared = bound.value("shared") if "shared" in bound.roles else integer(0)
 
     def listed(kernel: Function | None) -> tuple[list[Value], tuple[Argument, ...]]:
@@ -161,9 +159,8 @@ def _launch(bound: Bound) -> None:
 
     packed = bound.roles.get("arguments")
     cuda_launches.launch(
-        call.machine,
+        call,
         call.node.site or call.span,
-        call.span,
         bound.value("kernel"),
         bound.written("kernel"),
         cuda_launches.Configuration(sizes, shared, NULL),

@@ -12,10 +12,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from launchlint.engine.arithmetic import COMPARISONS, compare
-from launchlint.engine.machine import Machine
-from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import select, value_at
-from launchlint.engine.model import Unmodelled
+from launchlint.engine.model import CallSite, Unmodelled
 from launchlint.engine.values import (
     Int,
     Struct,
@@ -57,7 +55,7 @@ class Operand(NamedTuple):
     address: Value | None = None
 
 
-Role = Callable[[Machine, Sequence[Operand]], Operand]
+Role = Callable[[CallSite, Sequence[Operand]], Operand]
 
 
 def compile_role(text: str, parameters: Sequence[str]) -> Role:
@@ -65,24 +63,24 @@ def compile_role(text: str, parameters: Sequence[str]) -> Role:
     return _compile(parse_expression(text, types), parameters)
 
 
-def dereferenced(m: Machine, pointer: Operand) -> Operand:
+def dereferenced(call: CallSite, pointer: Operand) -> Operand:
     element = pointer.type.element
     if element is None:
         raise Unmodelled
     if element.kind in ("function", "array"):
         return pointer
-    return Operand(memory.peek(m, pointer.value, element), element, pointer.value)
+    return Operand(call.memory.peek(pointer.value, element), element, pointer.value)
 
 
 def _compile(node: Any, parameters: Sequence[str]) -> Role:
     def apply(function: Callable[..., Operand], *nodes: Any) -> Role:
         parts = [_compile(part, parameters) for part in nodes]
-        return lambda m, arguments: function(m, *(part(m, arguments) for part in parts))
+        return lambda call, arguments: function(call, *(part(call, arguments) for part in parts))
 
     match type(node).__name__:
         case "ID" if node.name in parameters:
             position = parameters.index(node.name)
-            return lambda m, arguments: arguments[position]
+            return lambda call, arguments: arguments[position]
         case "ID":
             known = ", ".join(filter(None, parameters)) or "none with a name"
             raise ValueError(f"`{node.name}` is not a parameter; the prototype has {known}")
@@ -102,7 +100,7 @@ def _compile(node: Any, parameters: Sequence[str]) -> Role:
         case "Cast" if type(node.to_type.type).__name__ == "PtrDecl":
             element = Type("opaque", "?", _size_of(node.to_type.type.type, void=1))
             pointer = POINTER._replace(element=element)
-            return apply(lambda m, operand: Operand(operand.value, pointer), node.expr)
+            return apply(lambda call, operand: Operand(operand.value, pointer), node.expr)
     raise ValueError(
         "only parameters, their members, integers, arithmetic, `?:`, `sizeof` and pointer casts "
         "may be used"
@@ -110,7 +108,7 @@ def _compile(node: Any, parameters: Sequence[str]) -> Role:
 
 
 def _constant(value: int) -> Role:
-    return lambda m, arguments: Operand(integer(value), LONG)
+    return lambda call, arguments: Operand(integer(value), LONG)
 
 
 def _size_of(node: Any, void: int = 0) -> int:
@@ -124,7 +122,7 @@ def _size_of(node: Any, void: int = 0) -> int:
     return size
 
 
-def _binary(op: str, m: Machine, left: Operand, right: Operand) -> Operand:
+def _binary(op: str, call: CallSite, left: Operand, right: Operand) -> Operand:
     if op == "+" and right.type.kind == "pointer":
         left, right = right, left
     if not isinstance(right.value, Int):
@@ -136,14 +134,14 @@ def _binary(op: str, m: Machine, left: Operand, right: Operand) -> Operand:
     return Operand(Int(_OPERATORS[op](number(left.value), number(right.value)), marks), LONG)
 
 
-def _choose(m: Machine, test: Operand, then: Operand, otherwise: Operand) -> Operand:
+def _choose(call: CallSite, test: Operand, then: Operand, otherwise: Operand) -> Operand:
     return Operand(select(truth(test.value), then.value, otherwise.value), then.type)
 
 
-def _member(name: str, m: Machine, holder: Operand) -> Operand:
+def _member(name: str, call: CallSite, holder: Operand) -> Operand:
     if holder.type.kind == "pointer":
-        holder = dereferenced(m, holder)
-    record = m.program.record(holder.type.name, m.unit)
+        holder = dereferenced(call, holder)
+    record = call.program.record(holder.type.name, call.unit)
     member = next((each for each in record.members if each.name == name), None) if record else None
     if member is None or not isinstance(holder.value, Struct):
         raise Unmodelled
@@ -153,15 +151,15 @@ def _member(name: str, m: Machine, holder: Operand) -> Operand:
     )
 
 
-def _address(m: Machine, operand: Operand) -> Operand:
+def _address(call: CallSite, operand: Operand) -> Operand:
     if operand.address is None:
         raise Unmodelled
     return Operand(operand.address, POINTER._replace(element=operand.type))
 
 
-_UNARY: dict[str, Callable[[Machine, Operand], Operand]] = {
+_UNARY: dict[str, Callable[[CallSite, Operand], Operand]] = {
     "*": dereferenced,
     "&": _address,
-    "-": lambda m, operand: _binary("-", m, Operand(integer(0), LONG), operand),
-    "sizeof": lambda m, operand: Operand(integer(operand.type.size), LONG),
+    "-": lambda call, operand: _binary("-", call, Operand(integer(0), LONG), operand),
+    "sizeof": lambda call, operand: Operand(integer(operand.type.size), LONG),
 }

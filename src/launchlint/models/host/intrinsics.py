@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from launchlint.engine import variables
-from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import filler, select
 from launchlint.engine.model import CallSite, Model, Unmodelled
 from launchlint.engine.values import Int, Pointer, Region, Value, new_input, truth
@@ -15,23 +14,23 @@ from launchlint.solver.terms import ONE, Term, Variable, VariableKind, const, se
 
 
 def _bounded(call: CallSite, variable: Variable, low: Term, high: Term) -> Value:
-    call.machine.assume((variable >= low) & (variable <= high))
+    call.path.assume((variable >= low) & (variable <= high))
     return Int(variable)
 
 
 def _input(call: CallSite) -> Value:
-    m, name = call.machine, call.text(0)
-    kind: VariableKind = "input" if m.whole_program else "caller"
+    name = call.text(0)
+    kind: VariableKind = "input" if call.whole_program else "caller"
     variable = new_input(name.value if name else "", kind, call.term(1).low, call.term(2).high)
     if not variable.name:
-        m.provisional.add(variable)
+        call.memory.name_later(variable)
     return _bounded(call, variable, call.term(1), call.term(2))
 
 
 def _opaque(call: CallSite) -> Value:
     variable = Variable("", "opaque", call.term(0).low, call.term(1).high)
     variable.ordinary = const(SMALL_INPUT)
-    thread = call.machine.thread
+    thread = call.thread
     if thread is not None:
         variable.depends = variable.depends.union(*(t.variables for t in thread.coordinates[0]))
     return _bounded(call, variable, call.term(0), call.term(1))
@@ -39,52 +38,50 @@ def _opaque(call: CallSite) -> Value:
 
 def _unknown(call: CallSite) -> None:
     reason = call.text(0)
-    call.machine.doubt(Reason("unmodelled-call", reason.value if reason else "", "", call.span))
+    call.path.doubt(Reason("unmodelled-call", reason.value if reason else "", "", call.span))
 
 
 def _thread(call: CallSite) -> Value:
-    thread, which, axis = call.machine.thread, call.constant(0), call.constant(1)
-    if thread is None or which is None or axis is None:
+    thread, which, axis = call.thread, call.constant(0), call.constant(1)
+    if thread is None or which is None or axis is None or which > 3 or axis > 2:
         raise Unmodelled
     return Int(thread.coordinates[which][axis])
 
 
 def _write(call: CallSite) -> None:
     write_range(call, 0, call.term(1))
-    memory.fill_bytes(call.machine, call.arguments[0], call.term(1), filler("data"))
+    call.memory.fill_bytes(call.arguments[0], call.term(1), filler("data"))
 
 
 def _fill(call: CallSite) -> None:
-    m = call.machine
-    memory.fill_bytes(m, call.arguments[0], call.term(1), filler("data"))
-    m.facts += (Touch(serial(), p.region) for _, p in memory.live_targets(m, call.arguments[0]))
+    call.memory.fill_bytes(call.arguments[0], call.term(1), filler("data"))
+    for _, pointer in call.memory.live_targets(call.arguments[0]):
+        call.record(Touch(serial(), pointer.region))
 
 
 def _within(call: CallSite) -> None:
-    m = call.machine
-    if m.thread is not None:
+    if call.thread is not None:
         axis = Region("a tensor's axis", "private", "heap", None, call.term(1))
-        memory.note_access(m, Pointer(axis, call.term(0)), ONE, False, call.node.span)
+        call.memory.note_access(Pointer(axis, call.term(0)), ONE, False, call.node.span)
 
 
 def _resize(call: CallSite) -> None:
-    m = call.machine
     variables.mark_sizes(call.term(1))
-    for when, pointer in memory.live_targets(m, call.arguments[0]):
+    for when, pointer in call.memory.live_targets(call.arguments[0]):
         region = pointer.region
-        old = memory.extent_of(m, region)
+        old = call.memory.extent_of(region)
         if region.extent is not None and old is not None:
             new = select(when, call.arguments[1], Int(old))
-            memory.set_attribute(m, region, "extent", new, Int(region.extent))
+            call.memory.set_attribute(region, "extent", new, Int(region.extent))
 
 
 def _caller_buffer(call: CallSite) -> Value:
-    for _, pointer in memory.live_targets(call.machine, call.arguments[0]):
+    for _, pointer in call.memory.live_targets(call.arguments[0]):
         region = pointer.region
         if region.origin == "caller" and region.extent is not None and call.constant(2):
             # Another arm of a dispatch on the element type gave it an extent of its own.
             size = Int(pointer.offset + call.term(1))
-            memory.set_attribute(call.machine, region, "extent", size, Int(region.extent))
+            call.memory.set_attribute(region, "extent", size, Int(region.extent))
         elif region.origin == "caller" and region.extent is None and region.elements is None:
             region.space, region.span = "device", call.span
             region.make_present()
@@ -108,7 +105,7 @@ MODELS: dict[str, Model] = {
     **dict.fromkeys(("type_info::operator==", "type_info::operator!="), _same_type),
     "__ll_input": _input,
     "__ll_opaque": _opaque,
-    "__ll_assume": lambda call: call.machine.assume(truth(call.arguments[0])),
+    "__ll_assume": lambda call: call.path.assume(truth(call.arguments[0])),
     "__ll_unknown": _unknown,
     "__ll_thread": _thread,
     "__ll_read": lambda call: read_range(call, 0, call.term(1)),

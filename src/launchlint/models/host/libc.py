@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 
-from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import ZEROS, filler, invented
 from launchlint.engine.model import CallSite, Model
 from launchlint.engine.values import (
@@ -27,18 +26,22 @@ from launchlint.solver.terms import ZERO, Term, Variable
 _LEADING_NUMBER = re.compile(r"\s*([+-]?[1-9]\d*|0(?![\dxX]))")
 
 
+class _ParsedInputs(dict[tuple[str, Value, object], Value]):
+    """By parser, address and contents: the same text gives the same number."""
+
+
 def _calloc(call: CallSite) -> Value:
     marks = joined(marks_of(call.arguments[0]), marks_of(call.arguments[1]))
     return allocate(call, "host", Int(call.term(0) * call.term(1), marks), ZEROS)
 
 
 def _realloc(call: CallSite) -> Value:
-    m, old = call.machine, call.region(0)
+    old = call.region(0)
     new = allocate(call, "host", call.arguments[1])
     if not call.is_null(0):
-        extent = None if old is None else memory.extent_of(m, old)
+        extent = None if old is None else call.memory.extent_of(old)
         kept = call.term(1) if extent is None else minimum(extent, call.term(1))
-        memory.copy_bytes(m, new, call.arguments[0], kept)
+        call.memory.copy_bytes(new, call.arguments[0], kept)
         new.region.initialised = True
         release(call, call.arguments[0])
     return new
@@ -49,32 +52,28 @@ def _posix_memalign(call: CallSite) -> None:
 
 
 def read_range(call: CallSite, position: int, size: Term) -> None:
-    node = call.node.arguments[position]
+    node = call.expressions[position]
     address = call.arguments[position]
-    memory.note_access(
-        call.machine, address, size, False, call.node.span, call.pointee(position), node
-    )
+    call.memory.note_access(address, size, False, call.node.span, call.pointee(position), node)
 
 
 def write_range(call: CallSite, position: int, size: Term) -> None:
-    node = call.node.arguments[position]
+    node = call.expressions[position]
     address = call.arguments[position]
-    memory.note_access(
-        call.machine, address, size, True, call.node.span, call.pointee(position), node
-    )
+    call.memory.note_access(address, size, True, call.node.span, call.pointee(position), node)
 
 
 def _memcpy(call: CallSite) -> Value:
     read_range(call, 1, call.term(2))
     write_range(call, 0, call.term(2))
-    memory.copy_bytes(call.machine, call.arguments[0], call.arguments[1], call.term(2))
+    call.memory.copy_bytes(call.arguments[0], call.arguments[1], call.term(2))
     return call.arguments[0]
 
 
 def _memset(call: CallSite) -> Value:
     write_range(call, 0, call.term(2))
     fill = ZEROS if call.term(1) is ZERO else filler("data")
-    memory.fill_bytes(call.machine, call.arguments[0], call.term(2), fill)
+    call.memory.fill_bytes(call.arguments[0], call.term(2), fill)
     return call.arguments[0]
 
 
@@ -91,7 +90,7 @@ def _fwrite(call: CallSite) -> Value:
 
 def _parse_integer(call: CallSite) -> Value:
     """`atoi` and its kin: the number in a known text, and otherwise an input."""
-    m, text = call.machine, call.text(0)
+    text = call.text(0)
     if len(call.arguments) > 1:
         call.write(1, POINTER, invented(POINTER, "opaque"))
     base = call.constant(2) if len(call.arguments) > 2 else 10
@@ -103,10 +102,11 @@ def _parse_integer(call: CallSite) -> Value:
     if text is not None and (match := _LEADING_NUMBER.match(text.value)):
         return integer(int(match[1]))
     region = call.region(0)
-    key = (call.name, call.arguments[0], memory.contents_of(m, region) if region else object())
-    if key not in m.queries or m.summarising:
-        m.queries[key] = Int(new_input("", "input", 0, type_range(call.node.type)[1]))
-    return m.queries[key]
+    key = (call.name, call.arguments[0], call.memory.contents_of(region) if region else object())
+    parsed = call.kept(_ParsedInputs)
+    if key not in parsed or call.path.looped:
+        parsed[key] = Int(new_input("", "input", 0, type_range(call.node.type)[1]))
+    return parsed[key]
 
 
 def _scan(first: int) -> Model:
@@ -115,12 +115,12 @@ def _scan(first: int) -> Model:
             type, region = call.pointee(position), call.region(position)
             if type.kind == "int" and type.size > 1:
                 value = new_input("", "input", 0, type_range(type)[1])
-                call.machine.provisional.add(value)
+                call.memory.name_later(value)
                 call.write(position, type, Int(value))
             elif type.kind == "float":
                 call.write(position, type, invented(type, "data"))
             elif region is not None:
-                memory.forget(call.machine, region)
+                call.memory.forget(region)
         return Int(Variable("", "data", -1, len(call.arguments) - first))
 
     return model
@@ -137,7 +137,7 @@ def _nothing(call: CallSite) -> Value:
 
 
 def _end(call: CallSite) -> None:
-    raise call.machine.stop()
+    raise call.path.stop()
 
 
 def _malloc(position: int) -> Model:

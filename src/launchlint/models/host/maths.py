@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
-from launchlint.engine import arithmetic, floats
+from launchlint.engine import floats
 from launchlint.engine.model import CallSite, Model, Unmodelled
 from launchlint.engine.values import Int, Real, Value, depends_on, is_data, joined, marks_of, number
 from launchlint.ir import nodes as ir
@@ -27,7 +27,7 @@ def _pick(call: CallSite, first: Value, second: Value, smaller: bool) -> Value:
     type = call.node.type
     if isinstance(first, Int) and isinstance(second, Int) and type.kind == "int":
         node = ir.Cast(ir.Opaque(type), type, None)
-        sides = [arithmetic.converted(call.machine, side, type, node) for side in (first, second)]
+        sides = [call.converted(side, type, node) for side in (first, second)]
         return Int(pick(*map(number, sides)), joined(*map(marks_of, sides)))
     if type.kind != "float":
         raise Unmodelled
@@ -70,7 +70,7 @@ def _real(function: Callable[..., float]) -> Callable[[CallSite], Value]:
 def _power(call: CallSite) -> Value:
     base, exponent = (floats.to_real(value, DOUBLE) for value in call.arguments[:2])
     if base.number == 2 and exponent.ratio is not None and exponent.ratio[1] is ONE:
-        low, high = call.machine.bounds.range(exponent.ratio[0])
+        low, high = call.path.bounds.range(exponent.ratio[0])
         if low >= 0 and high < 53:
             return Real(None, (pow2(exponent.ratio[0]), ONE))
     return _real(math.pow)(call)
@@ -87,7 +87,7 @@ def _rounding(direction: str) -> Model:
 
 def _low_24_bits(call: CallSite, position: int) -> Value:
     least = -(2**23) if call.node.type.signed else 0
-    low, high = call.machine.bounds.small.range(call.term(position))
+    low, high = call.path.bounds.small.range(call.term(position))
     if least <= low and high < least + 2**24:
         return call.arguments[position]
     return Int(wrap(call.term(position), least, 2**24), marks_of(call.arguments[position]))
@@ -96,18 +96,18 @@ def _low_24_bits(call: CallSite, position: int) -> Value:
 def _multiply_add(call: CallSite) -> Value:
     if call.node.type.kind != "int":
         raise Unmodelled
-    m, type = call.machine, call.node.type
-    node = ir.Binary("*", call.node.arguments[0], call.node.arguments[1], type, call.node.span)
+    type = call.node.type
+    node = ir.Binary("*", call.expressions[0], call.expressions[1], type, call.node.span)
     first, second = (_low_24_bits(call, position) for position in (0, 1))
-    result = arithmetic.binary(m, "*", first, second, type, node)
+    result = call.binary("*", first, second, type, node)
     for addend in call.arguments[2:]:
-        result = arithmetic.binary(m, "+", result, addend, type, node)
+        result = call.binary("+", result, addend, type, node)
     return result
 
 
 def _bit_count(count: Callable[[int, int], int]) -> Model:
     def model(call: CallSite) -> Value:
-        value, bits = call.arguments[0], 8 * call.node.types[0].size
+        value, bits = call.arguments[0], 8 * call.types[0].size
         if not isinstance(value, Int):
             raise Unmodelled
         known = call.constant(0)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from launchlint.engine import variables
 from launchlint.engine.memory import memory
-from launchlint.engine.memory.contents import filler
-from launchlint.engine.model import CallSite, Model, substring, text_at
+from launchlint.engine.memory.contents import filler, substring
+from launchlint.engine.model import CallSite, Model
 from launchlint.engine.values import (
     Contents,
     Int,
@@ -35,11 +35,10 @@ class File(NamedTuple):
 
 
 def new_text(call: CallSite, text: Text | None) -> Pointer:
-    m = call.machine
     extent = const(len(text.value) + 1) if text is not None and is_whole(text) else None
-    region = memory.new_region(m, "", "host", "heap", call.span, extent)
+    region = call.memory.new_region("", "host", "heap", call.span, extent)
     region.hidden = region.initialised = True
-    m.state.store[region] = variables.text_contents(text)
+    call.memory.set_contents(region, variables.text_contents(text))
     return Pointer(region)
 
 
@@ -52,21 +51,20 @@ def _or_gap(text: Text | None) -> Text:
 
 
 def _put_text(call: CallSite, address: Value, text: Text | None) -> None:
-    m = call.machine
-    for _, pointer in memory.live_targets(m, address):
+    for _, pointer in call.memory.live_targets(address):
         region, start = pointer.region, pointer.offset.constant
-        before = memory.contents_of(m, region).text
+        before = call.memory.contents_of(region).text
         if region.origin == "variable" and region.element is not None and region.element.size > 1:
             room = const(len(text.value) + 1) if text is not None else const(1)
-            memory.fill_bytes(m, pointer, room, filler("data"))  # a char array inside a struct
+            call.memory.fill_bytes(pointer, room, filler("data"))  # a char array inside a struct
         elif region.origin not in memory.NO_MEMORY:
             if start and text is not None and before is not None and start <= len(before.value):
                 text = substring(before, 0, start).then(text)
             elif start != 0:
                 text = None
-            old = memory.contents_of(m, region)
+            old = call.memory.contents_of(region)
             kept = {at: cell for at, cell in old.cells.items() if cell.size > 1 and cell.type.size}
-            m.state.store[region] = Contents(filler("data"), kept, text=text)
+            call.memory.set_contents(region, Contents(filler("data"), kept, text=text))
 
 
 def _strcpy(call: CallSite) -> Value:
@@ -135,7 +133,7 @@ def file_text(call: CallSite, position: int) -> Text | None:
     # An unknown folder before a known name, as in `dir + "/kernel.cl"`, still finds the file.
     name = path.value.rpartition(UNKNOWN_PART)[2]
     name = name if is_whole(path) else name.lstrip("/")
-    return call.machine.program.read_text(name, call.machine.entry.unit) if name else None
+    return call.program.read_text(name, call.entry.unit) if name else None
 
 
 def _open(call: CallSite) -> Value:
@@ -149,7 +147,7 @@ def _opened(call: CallSite, position: int) -> tuple[Text, int] | None:
     region = call.region(position)
     if region is None or not isinstance(region.payload, File) or region.payload.text is None:
         return None
-    place = number(memory.attribute(call.machine, region, "position") or integer(0)).constant
+    place = number(call.memory.attribute(region, "position") or integer(0)).constant
     return None if place is None else (region.payload.text, place)
 
 
@@ -157,7 +155,7 @@ def _move_to(call: CallSite, position: int, place: int | None) -> None:
     region = call.region(position)
     if region is not None and isinstance(region.payload, File) and region.payload.text is not None:
         value = Int(new_opaque(LONG)) if place is None else integer(place)
-        memory.set_attribute(call.machine, region, "position", value, integer(0))
+        call.memory.set_attribute(region, "position", value, integer(0))
 
 
 def _seek(call: CallSite) -> None:
@@ -174,11 +172,11 @@ def _tell(call: CallSite) -> Value:
 
 
 def _read(call: CallSite) -> Value:
-    m, size = call.machine, call.term(1) * call.term(2)
+    size = call.term(1) * call.term(2)
     opened, item = _opened(call, 3), call.constant(1)
     write_range(call, 0, size)
     if opened is None or size.parts or not item or call.pointee(0).size > 1:
-        memory.fill_bytes(m, call.arguments[0], size, filler("input"))
+        call.memory.fill_bytes(call.arguments[0], size, filler("input"))
         _move_to(call, 3, None)
         return call.arguments[2]
     text, start = opened
@@ -214,7 +212,7 @@ def _character(call: CallSite) -> Value:
 def texts_in_array(call: CallSite, position: int, count: int) -> list[Text | None]:
     """The strings that an array of `char *` points to."""
     addresses = (moved(call.arguments[position], const(8 * n)) for n in range(count))
-    return [text_at(call.machine, memory.peek(call.machine, a, POINTER)) for a in addresses]
+    return [call.memory.text_at(call.memory.peek(a, POINTER)) for a in addresses]
 
 
 MODELS: dict[str, Model] = {

@@ -9,9 +9,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from launchlint.engine import variables
-from launchlint.engine.machine import Machine
-from launchlint.engine.memory import memory
-from launchlint.engine.memory.contents import invented, merged
+from launchlint.engine.memory.contents import invented
 from launchlint.engine.model import CallSite, Model
 from launchlint.engine.values import (
     NULL,
@@ -64,12 +62,16 @@ class Bound(NamedTuple):
     local_bytes: Term = ZERO
 
 
+class _LocalMemory(dict[tuple[ir.Variable, Term, Span], Value]):
+    """The same setting gives the same region, so that a run of the kernel can be used again."""
+
+
 def _slot(kernel: Region, index: int, part: int = 0) -> Pointer:
     return Pointer(kernel, const(index * SLOT + part))
 
 
-def _parameter(m: Machine, kernel: Region, index: int) -> Type | None:
-    made = kernel_of(m, kernel)
+def _parameter(call: CallSite, kernel: Region, index: int) -> Type | None:
+    made = kernel_of(call, kernel)
     function = made.function if made is not None else None
     known = function is not None and index < len(function.parameters)
     return function.parameters[index].type if function is not None and known else None
@@ -77,10 +79,10 @@ def _parameter(m: Machine, kernel: Region, index: int) -> Type | None:
 
 def _given_type(call: CallSite) -> Type | None:
     """The type of the scalar whose address is passed, if it is certain."""
-    node = call.node.arguments[3]
+    node = call.expressions[3]
     while isinstance(node, ir.Cast):
         node = node.operand
-    type = object_type(call.machine, call.arguments[3])
+    type = object_type(call, call.arguments[3])
     if isinstance(node, ir.Field):
         type = node.type
     elif isinstance(node, ir.Call) and node.span is None:
@@ -89,15 +91,15 @@ def _given_type(call: CallSite) -> Type | None:
 
 
 def _setting(call: CallSite) -> Setting:
-    m, size, region = call.machine, call.constant(2), call.region(3)
+    size, region = call.constant(2), call.region(3)
     if region is None or region.origin in ("opaque", "caller", "unset"):
         at: GivenAt = ""
     elif region is NULL_REGION or (object_of(region) and region.space == "device"):
         return Setting(call.span, size, "null" if region is NULL_REGION else "buffer")
     else:
         at = "host"
-    extent = None if region is None else memory.extent_of(m, region)
-    offset = memory.live_targets(m, call.arguments[3])[0][1].offset
+    extent = None if region is None else call.memory.extent_of(region)
+    offset = call.memory.live_targets(call.arguments[3])[0][1].offset
     room = None if extent is None else (extent - offset).constant
     held = opencl_layouts.host_type(call, side(call, 3))
     record = held if held is not None and held.type.kind == "record" else None
@@ -106,24 +108,25 @@ def _setting(call: CallSite) -> Setting:
 
 
 def _store(call: CallSite, setting: Setting, size: Value, value: Value | None) -> None:
-    m, index = call.machine, call.constant(1)
-    for when, kernel in memory.live_targets(m, call.arguments[0]):
+    index = call.constant(1)
+    for when, kernel in call.memory.live_targets(call.arguments[0]):
         if index is None:
-            memory.forget(m, kernel.region)
+            call.memory.forget(kernel.region)
             continue
-        before = memory.contents_of(m, kernel.region)
-        memory.poke(m, _slot(kernel.region, index), POINTER, opencl_layouts.interned(m, setting))
+        before = call.memory.contents_of(kernel.region)
+        call.memory.poke(
+            _slot(kernel.region, index), POINTER, opencl_layouts.interned(call, setting)
+        )
         if setting.size is None:
-            memory.poke(m, _slot(kernel.region, index, SIZE_AT), SIZE, size)
+            call.memory.poke(_slot(kernel.region, index, SIZE_AT), SIZE, size)
         type = (
             POINTER
             if value is not None
-            else _stored_as(setting, _parameter(m, kernel.region, index))
+            else _stored_as(setting, _parameter(call, kernel.region, index))
         )
-        held = value or memory.peek(m, call.arguments[3], type)
-        memory.poke(m, _slot(kernel.region, index, BYTES_AT), type, held)
-        if when is not TRUE and kernel.region in m.state.store:
-            m.state.store[kernel.region] = merged(m.state.store[kernel.region], when, before)
+        held = value or call.memory.peek(call.arguments[3], type)
+        call.memory.poke(_slot(kernel.region, index, BYTES_AT), type, held)
+        call.memory.restore_unless(kernel.region, when, before)
 
 
 def _stored_as(setting: Setting, parameter: Type | None) -> Type:
@@ -146,29 +149,29 @@ def _set(call: CallSite) -> None:
 
 def _set_svm_pointer(call: CallSite) -> None:
     # With fine-grained system sharing, any host address may be given here.
-    for region in memory.reachable(call.machine, [call.arguments[2]]):
+    for region in call.memory.reachable([call.arguments[2]]):
         if region.space == "host":
-            memory.set_attribute(call.machine, region, "registered", integer(1), integer(0))
+            call.memory.set_attribute(region, "registered", integer(1), integer(0))
     _store(call, Setting(call.span, POINTER.size, ""), integer(POINTER.size), call.arguments[2])
 
 
-def _settings(m: Machine, kernel: Region, index: int) -> list[tuple[Term, Region]]:
-    held = memory.peek(m, _slot(kernel, index), POINTER)
-    return [(when, pointer.region) for when, pointer in memory.live_targets(m, held)]
+def _settings(call: CallSite, kernel: Region, index: int) -> list[tuple[Term, Region]]:
+    held = call.memory.peek(_slot(kernel, index), POINTER)
+    return [(when, pointer.region) for when, pointer in call.memory.live_targets(held)]
 
 
-def _size(m: Machine, kernel: Region, index: int, setting: Setting) -> Term:
+def _size(call: CallSite, kernel: Region, index: int, setting: Setting) -> Term:
     if setting.size is not None:
         return const(setting.size)
-    return number(memory.peek(m, _slot(kernel, index, SIZE_AT), SIZE))
+    return number(call.memory.peek(_slot(kernel, index, SIZE_AT), SIZE))
 
 
-def _set_indices(m: Machine, kernel: Region) -> list[int]:
-    return sorted(at // SLOT for at in memory.contents_of(m, kernel).cells if at % SLOT == 0)
+def _set_indices(call: CallSite, kernel: Region) -> list[int]:
+    return sorted(at // SLOT for at in call.memory.contents_of(kernel).cells if at % SLOT == 0)
 
 
-def _only_setting(m: Machine, kernel: Region, index: int) -> Setting | None:
-    options = _settings(m, kernel, index)
+def _only_setting(call: CallSite, kernel: Region, index: int) -> Setting | None:
+    options = _settings(call, kernel, index)
     setting = options[0][1].payload
     return setting if len(options) == 1 and isinstance(setting, Setting) else None
 
@@ -187,25 +190,25 @@ def _as_given(name: str, type: Type, setting: Setting, size: Term) -> Argument:
     )
 
 
-def without_signature(m: Machine, kernel: Region) -> Bound:
+def without_signature(call: CallSite, kernel: Region) -> Bound:
     """What was set on a kernel whose parameters are not known."""
     given = []
-    indices = _set_indices(m, kernel)
+    indices = _set_indices(call, kernel)
     for index in range(indices[-1] + 1 if indices else 0):
-        setting = _only_setting(m, kernel, index)
+        setting = _only_setting(call, kernel, index)
         if setting is None:
             given.append(Argument("", OPAQUE))
         else:
-            size = _size(m, kernel, index, setting)
+            size = _size(call, kernel, index, setting)
             given.append(_as_given(setting.written, OPAQUE, setting, size))
     return Bound([Pointer(kernel)], tuple(given))
 
 
-def bind(m: Machine, kernel: Region, function: Function) -> Bound:
+def bind(call: CallSite, kernel: Region, function: Function) -> Bound:
     values, given, layouts, accepted, local_bytes = [], [], [], [], ZERO
     for index, parameter in enumerate(function.parameters):
         type = parameter.type
-        options = _settings(m, kernel, index)
+        options = _settings(call, kernel, index)
         unset = any_of(when for when, region in options if region is NULL_REGION)
         known = [(when, r.payload) for when, r in options if isinstance(r.payload, Setting)]
         followed = bool(known) and len(known) == sum(r is not NULL_REGION for _, r in options)
@@ -215,59 +218,66 @@ def bind(m: Machine, kernel: Region, function: Function) -> Bound:
         )
         accepted.append(~unset)
         if followed:
-            size = _size(m, kernel, index, known[-1][1])
+            size = _size(call, kernel, index, known[-1][1])
             for when, setting in known[:-1]:
-                size = ite(when, _size(m, kernel, index, setting), size)
+                size = ite(when, _size(call, kernel, index, setting), size)
             setting = known[0][1] if len(known) == 1 else Setting(known[0][1].span, None, "")
             argument = _as_given(parameter.name, type, setting, size)
             if type.space == "shared":
-                value = _local_memory(m, parameter, size, setting.span)
+                value = _local_memory(call, parameter, size, setting.span)
                 local_bytes += size
             elif type.kind == "opaque":
                 argument = Argument(parameter.name, type, setting.span)  # an image or a sampler
             else:
-                value = _value(m, kernel, index, type, setting) or value
+                value = _value(call, kernel, index, type, setting) or value
                 accepted.append(size.equals(type.size))
                 host = (
-                    opencl_layouts.uploaded(m, value) if type.kind == "pointer" else setting.record
+                    opencl_layouts.uploaded(call, value)
+                    if type.kind == "pointer"
+                    else setting.record
                 )
                 seen_as = (type.element or type) if type.kind == "pointer" else type
-                layouts.append(opencl_layouts.pair(m, parameter.name, host, seen_as, function.unit))
+                layouts.append(
+                    opencl_layouts.pair(call, parameter.name, host, seen_as, function.unit)
+                )
         if not unset.mentions(*OPAQUE_KINDS):
             argument = argument._replace(unset_when=unset)
         values.append(value)
         given.append(argument)
-    extra = (index for index in _set_indices(m, kernel) if index >= len(function.parameters))
+    extra = (index for index in _set_indices(call, kernel) if index >= len(function.parameters))
     surplus = tuple(
         Argument(str(index), OPAQUE, certain.span)
         for index in extra
-        if (certain := _only_setting(m, kernel, index)) is not None
+        if (certain := _only_setting(call, kernel, index)) is not None
     )
     pairs = tuple(filter(None, layouts))
     return Bound(values, tuple(given), surplus, pairs, all_of(accepted), local_bytes)
 
 
-def _value(m: Machine, kernel: Region, index: int, type: Type, setting: Setting) -> Value | None:
+def _value(
+    call: CallSite, kernel: Region, index: int, type: Type, setting: Setting
+) -> Value | None:
     if setting.at == "null" and type.kind != "pointer":
         return None
-    value = memory.peek(m, _slot(kernel, index, BYTES_AT), type)
+    value = call.memory.peek(_slot(kernel, index, BYTES_AT), type)
     if type.kind != "pointer":
         return value
-    value = as_buffer(m, value)
-    for _, pointer in memory.live_targets(m, value):
+    value = as_buffer(call, value)
+    for _, pointer in call.memory.live_targets(value):
         region, element = pointer.region, type.element
         if object_of(region) and region.element is None and element is not None and element.size:
             region.element = variables.scalar_element(element)
     return value
 
 
-def _local_memory(m: Machine, parameter: ir.Variable, size: Term, span: Span) -> Value:
-    key = ("local memory", parameter, size, span)
-    if key not in m.queries:
+def _local_memory(call: CallSite, parameter: ir.Variable, size: Term, span: Span) -> Value:
+    key = (parameter, size, span)
+    made = call.kept(_LocalMemory)
+    if key not in made:
         region = Region(parameter.name, "shared", "dynamic", span, size)
         region.element = parameter.type.element
-        m.queries[key] = Pointer(region)
-    return m.queries[key]
+        made[key] = Pointer(region)
+    return made[key]
 
 
 MODELS: dict[str, Model] = {

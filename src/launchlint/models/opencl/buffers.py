@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from launchlint.engine.machine import Machine
-from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import filler, select
 from launchlint.engine.model import CallSite, Model
 from launchlint.engine.values import (
@@ -44,9 +42,9 @@ def object_of(region: Region | None) -> MemoryObject | None:
     return payload if isinstance(payload, MemoryObject) else None
 
 
-def as_buffer(m: Machine, value: Value) -> Value:
+def as_buffer(call: CallSite, value: Value) -> Value:
     """An object that was not made as a buffer is memory of unknown size."""
-    options = memory.live_targets(m, value)
+    options = call.memory.live_targets(value)
     if all(pointer.region.origin != "handle" for _, pointer in options):
         return value
     return one_of(
@@ -54,12 +52,12 @@ def as_buffer(m: Machine, value: Value) -> Value:
     )
 
 
-def forget_relatives(m: Machine, region: Region) -> None:
+def forget_relatives(call: CallSite, region: Region) -> None:
     """A write to a buffer also changes those that share its bytes."""
     made = object_of(region)
     for relative in made.family if made is not None else ():
         if relative is not region:
-            memory.forget(m, relative)
+            call.memory.forget(relative)
 
 
 def _new_buffer(call: CallSite, size: Value, family: list[Region] | None = None) -> Pointer:
@@ -72,28 +70,28 @@ def _new_buffer(call: CallSite, size: Value, family: list[Region] | None = None)
 
 def _create(first: int) -> Model:
     def model(call: CallSite) -> Value:
-        m, flags, host = call.machine, call.constant(first), side(call, first + 2)
+        flags, host = call.constant(first), side(call, first + 2)
         size = call.arguments[first + 1]
         buffer = _new_buffer(call, size)
         made = object_of(buffer.region)
         assert made is not None
         if flags is None and not call.is_null(first + 2):
-            for region in (buffer.region, *memory.reachable(m, [host.address])):
-                memory.forget(m, region)
+            for region in (buffer.region, *call.memory.reachable([host.address])):
+                call.memory.forget(region)
         elif flags is not None and flags & (USE_HOST_PTR | COPY_HOST_PTR):
             transfer(call, Side(buffer), host, Shape(size), api="opencl")
             opencl_layouts.note_upload(call, buffer, host)
             if flags & USE_HOST_PTR:
                 made.host = host.address
-                regions = (p.region for _, p in memory.live_targets(m, host.address))
-                made.first_contents = [(r, memory.contents_of(m, r)) for r in regions]
+                regions = (p.region for _, p in call.memory.live_targets(host.address))
+                made.first_contents = [(r, call.memory.contents_of(r)) for r in regions]
         return buffer
 
     return model
 
 
 def _create_sub_buffer(call: CallSite) -> Value:
-    m, parent = call.machine, as_buffer(call.machine, call.arguments[0])
+    parent = as_buffer(call, call.arguments[0])
     origin, size = number(call.read(3, SIZE)), call.read(3, SIZE, 8)
     # It has to lie inside its parent, just as a read of those bytes would.
     transfer(
@@ -102,29 +100,28 @@ def _create_sub_buffer(call: CallSite) -> Value:
     whole = object_of(call.region(0))
     part = _new_buffer(call, size, whole.family if whole is not None else None)
     part.region.initialised = True
-    m.state.store[part.region] = Contents(filler("data"))
+    call.memory.set_contents(part.region, Contents(filler("data")))
     made = object_of(part.region)
     if made is not None and whole is not None and whole.host is not None:
         made.host = moved(whole.host, origin)
     if whole is None:
-        for _, pointer in memory.live_targets(m, parent):
-            memory.forget(m, pointer.region)
+        for _, pointer in call.memory.live_targets(parent):
+            call.memory.forget(pointer.region)
     return part
 
 
 def _count_reference(change: int) -> Model:
     def model(call: CallSite) -> None:
-        m = call.machine
-        for when, pointer in memory.live_targets(m, call.arguments[0]):
+        for when, pointer in call.memory.live_targets(call.arguments[0]):
             if object_of(pointer.region) is None:
                 continue  # others may hold references that were not seen
-            old = memory.attribute(m, pointer.region, "references") or integer(1)
+            old = call.memory.attribute(pointer.region, "references") or integer(1)
             new = select(when, Int(number(old) + change), old)
-            memory.set_attribute(m, pointer.region, "references", new, integer(1))
+            call.memory.set_attribute(pointer.region, "references", new, integer(1))
             gone = (number(new) <= 0) & when
             if gone is not FALSE:
-                alive = select(gone, integer(0), Int(memory.alive(m, pointer.region)))
-                memory.set_attribute(m, pointer.region, "alive", Int(number(alive)), integer(1))
+                alive = select(gone, integer(0), Int(call.memory.alive(pointer.region)))
+                call.memory.set_attribute(pointer.region, "alive", Int(number(alive)), integer(1))
                 pointer.region.freed_at = call.span
 
     return model
@@ -137,34 +134,38 @@ def _svm_allocate(call: CallSite) -> Value:
     return address
 
 
-def before_launch(m: Machine, arguments: list[Value]) -> None:
+def before_launch(call: CallSite, arguments: list[Value]) -> None:
     """A device may or may not see what the host has since written behind a buffer."""
-    for region in memory.reachable(m, arguments):
+    for region in call.memory.reachable(arguments):
         made = object_of(region)
         for behind, first in made.first_contents if made is not None else ():
-            if memory.contents_of(m, behind) is not first:
-                memory.forget(m, region)
+            if call.memory.contents_of(behind) is not first:
+                call.memory.forget(region)
 
 
-def after_launch(m: Machine, launch: Launch, arguments: list[Value], queue: Region | None) -> None:
+def after_launch(
+    call: CallSite, launch: Launch, arguments: list[Value], queue: Region | None
+) -> None:
     """Marks the host memory that the kernel's writes have made stale."""
     written = {access.buffer for access in launch.accesses if access.write and access.when is TRUE}
     changed = {access.buffer for access in launch.accesses if access.write}
     followed = launch.analysed and not launch.doubts
-    for region in memory.reachable(m, arguments):
+    for region in call.memory.reachable(arguments):
         made = object_of(region)
         if region in changed or not followed:
-            forget_relatives(m, region)
+            forget_relatives(call, region)
             behind = made.host if made is not None else None
-            for _, pointer in memory.live_targets(m, behind) if behind is not None else ():
-                memory.forget(m, pointer.region)
-        work = _staleness(m, launch, region, queue) if region in written else None
+            for _, pointer in call.memory.live_targets(behind) if behind is not None else ():
+                call.memory.forget(pointer.region)
+        work = _staleness(call, launch, region, queue) if region in written else None
         if work is not None and not launch.guessed:
-            m.state.pending = (*(old for old in m.state.pending if old[:4] != work[:4]), work)
+            call.path.pending = (*(old for old in call.path.pending if old[:4] != work[:4]), work)
 
 
-def _staleness(m: Machine, launch: Launch, region: Region, queue: Region | None) -> Pending | None:
-    made, extent = object_of(region), memory.extent_of(m, region)
+def _staleness(
+    call: CallSite, launch: Launch, region: Region, queue: Region | None
+) -> Pending | None:
+    made, extent = object_of(region), call.memory.extent_of(region)
     if made is None or extent is None:
         return None
     cause, remedy = f"the enqueue of `{launch.kernel}`", "call clFinish first"

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from launchlint.engine import arithmetic
 from launchlint.engine.machine import Thread
-from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import filler, invented, select
 from launchlint.engine.model import CallSite, Model, Unmodelled
 from launchlint.engine.values import Int, Value, marks_of, moved, truth, type_range
@@ -48,15 +47,23 @@ class Axis(NamedTuple):
     num_groups: Term = ONE
 
 
+class _SplitIds(dict[tuple[Term, int], tuple[Term, Term]]):
+    """Local and group ids, by position and thread."""
+
+
+class _SubGroups(dict[int, dict[str, Term]]):
+    """What each sub-group function gives, by thread."""
+
+
 def _thread(call: CallSite) -> Thread:
-    if call.machine.thread is None:
+    if call.thread is None:
         raise Unmodelled
-    return call.machine.thread
+    return call.thread
 
 
 def _items(thread: Thread) -> WorkItems:
-    if isinstance(thread.request.details, WorkItems):
-        return thread.request.details
+    if isinstance(thread.details, WorkItems):
+        return thread.details
     sizes, counts = thread.coordinates[2:]
     x, y, z = (count * size for count, size in zip(counts, sizes, strict=True))
     return WorkItems(const(3), (x, y, z), sizes, (ZERO, ZERO, ZERO), True)
@@ -80,16 +87,16 @@ def _axis(call: CallSite, axis: int) -> Axis:
 
 def _split(call: CallSite, position: Term, size: Term, total: Term) -> tuple[Term, Term]:
     """The local and group ids. As variables they add up again, which `%` and `/` hide."""
-    m, key = call.machine, (f"ids of {position.id}", _thread(call).born)
-    if key not in m.syntax:
+    key = (position, _thread(call).born)
+    ids = call.kept(_SplitIds)
+    if key not in ids:
         local = Variable("the local id", "opaque", 0, size.high - 1)
         group = Variable("the group id", "opaque", 0, total.high - 1)
         local.axiom = group.axiom = (group * size + local).equals(position) & (local < size)
         local.depends = group.depends = position.variables
         local.fixed = group.fixed = True
-        m.syntax[key] = local, group
-    ids: tuple[Term, Term] = m.syntax[key]
-    return ids
+        ids[key] = local, group
+    return ids[key]
 
 
 def _per_axis(field: str) -> Model:
@@ -115,9 +122,9 @@ def _linear(position: Callable[[Axis], Term], size: Callable[[Axis], Term]) -> M
 
 def _sub_group(call: CallSite) -> Value:
     """The device chooses how a work-group is split, so only the relations are known."""
-    m, thread = call.machine, _thread(call)
-    key = ("sub-groups", thread.born)
-    if key not in m.syntax:
+    key = _thread(call).born
+    answers = call.kept(_SubGroups)
+    if key not in answers:
         x, y, z = (_axis(call, axis) for axis in range(3))
         items = x.enqueued_local_size * y.enqueued_local_size * z.enqueued_local_size
         width = Variable("the sub-group size", "opaque", 1, LARGEST_SUB_GROUP)
@@ -129,21 +136,19 @@ def _sub_group(call: CallSite) -> Value:
             variable.fixed = True
         for variable in (size, lane, index):
             variable.depends = x.global_id.variables | y.global_id.variables | z.global_id.variables
-        m.syntax[key] = dict(
-            zip(_SUB_GROUPS, (width, size, lane, count, count, index), strict=True)
-        )
-    return Int(m.syntax[key][call.name])
+        answers[key] = dict(zip(_SUB_GROUPS, (width, size, lane, count, count, index), strict=True))
+    return Int(answers[key][call.name])
 
 
 def _pointee(call: CallSite, position: int) -> Type:
-    return call.node.types[position].element or OPAQUE
+    return call.types[position].element or OPAQUE
 
 
 def _touch(call: CallSite, position: int, address: Value, size: Term, write: bool) -> None:
-    m, node = call.machine, call.node.arguments[position]
-    memory.note_access(m, address, size, write, call.node.span, _pointee(call, position), node)
+    node = call.expressions[position]
+    call.memory.note_access(address, size, write, call.node.span, _pointee(call, position), node)
     if write:
-        memory.fill_bytes(m, address, size, filler("data"))
+        call.memory.fill_bytes(address, size, filler("data"))
 
 
 def _vector_access(write: bool, count: int, aligned: bool) -> Model:
@@ -160,7 +165,7 @@ def _vector_access(write: bool, count: int, aligned: bool) -> Model:
 
 
 def _atomic(call: CallSite) -> Value:
-    if call.node.types[0].kind != "pointer":
+    if call.types[0].kind != "pointer":
         raise Unmodelled
     if call.name.startswith("atomic_load"):
         _touch(call, 0, call.arguments[0], const(_pointee(call, 0).size), False)
@@ -174,7 +179,7 @@ def _group_copy(call: CallSite) -> Value:
     element, count = _pointee(call, 0).size, call.term(2)
     for position in (1, 0):
         size = count * element
-        if "strided" in call.name and call.node.types[position].space != "shared":
+        if "strided" in call.name and call.types[position].space != "shared":
             size = ite(count >= 1, ((count - 1) * call.term(3) + 1) * element, ZERO)
         _touch(call, position, call.arguments[position], size, position == 0)
     return invented(call.node.type, "opaque")
@@ -195,9 +200,7 @@ def _convert(call: CallSite) -> Value:
     if "_sat" in call.name:
         low, high = type_range(type)
         return Int(minimum(maximum(call.term(0), low), high))
-    return arithmetic.converted(
-        call.machine, value, type, ir.Cast(ir.Opaque(type), type, None, True)
-    )
+    return call.converted(value, type, ir.Cast(ir.Opaque(type), type, None, True))
 
 
 def _select(call: CallSite) -> Value:
@@ -207,7 +210,7 @@ def _select(call: CallSite) -> Value:
 
 
 def _image(call: CallSite) -> Value | None:
-    call.machine.doubt(Reason("image", "accesses to images are not checked", "", call.span))
+    call.path.doubt(Reason("image", "accesses to images are not checked", "", call.span))
     return None if call.node.type.kind == "void" else invented(call.node.type, "data")
 
 

@@ -6,8 +6,6 @@ from functools import partial
 from typing import NamedTuple
 
 from launchlint.engine import kernels, variables
-from launchlint.engine.machine import Machine
-from launchlint.engine.memory import memory
 from launchlint.engine.model import CallSite, Model
 from launchlint.engine.values import (
     NO_MARKS,
@@ -30,7 +28,6 @@ from launchlint.models.opencl.device import WorkItems
 from launchlint.models.opencl.handles import kernel_of
 from launchlint.models.opencl.programs import KernelObject
 from launchlint.models.opencl.queues import finish_command, queue_of
-from launchlint.models.opencl.results import is_ignored
 from launchlint.solver.operators import ceil_div, div, ite, mod
 from launchlint.solver.terms import ONE, TRUE, ZERO, Term, Variable, all_of, const
 
@@ -49,38 +46,41 @@ class Groups(NamedTuple):
     items: WorkItems
 
 
+class _ChosenSizes(dict[tuple[int, Term, bool | None], Term]):
+    """The runtime's local sizes, by axis, global size and whether groups are uniform."""
+
+
 def _triple(terms: list[Term]) -> Triple:
     return terms[0], terms[1], terms[2]
 
 
 def _sizes(call: CallSite, position: int, array: Pointer, unused: Term) -> tuple[Triple, Marks]:
     """The first `work_dim` entries of an array."""
-    m, rank = call.machine, call.term(2)
+    rank = call.term(2)
     if (rank.constant or 0) > 3:
         rank = ONE  # the call is refused, and reads nothing
-    extent = memory.extent_of(m, array.region)
+    extent = call.memory.extent_of(array.region)
     if extent is not None and (array.offset + rank * SIZE.size > extent) is TRUE:
         transfer(call, None, side(call, position), Shape(Int(rank * SIZE.size)), api="opencl")
     sizes, marks = [], NO_MARKS
     for axis in range(3):
-        if m.bounds.decide(rank > axis) is False:
+        if call.path.bounds.decide(rank > axis) is False:
             sizes.append(unused)
             continue
-        value = memory.peek(m, array._replace(offset=array.offset + SIZE.size * axis), SIZE)
+        value = call.memory.peek(array._replace(offset=array.offset + SIZE.size * axis), SIZE)
         marks = joined(marks, marks_of(value))
-        sizes.append(m.bounds.simplify(ite(rank > axis, number(value), unused)))
+        sizes.append(call.path.bounds.simplify(ite(rank > axis, number(value), unused)))
     return _triple(sizes), marks
 
 
 def _enqueue(call: CallSite) -> None:
-    m = call.machine
     arms = [
         (first & second & third, partial(_enqueue_range, call, offset, total, local))
-        for first, offset in memory.live_targets(m, call.arguments[3])
-        for second, total in memory.live_targets(m, call.arguments[4])
-        for third, local in memory.live_targets(m, call.arguments[5])
+        for first, offset in call.memory.live_targets(call.arguments[3])
+        for second, total in call.memory.live_targets(call.arguments[4])
+        for third, local in call.memory.live_targets(call.arguments[5])
     ]
-    m.each(arms)
+    call.path.each(arms)
     finish_command(call, 6)
 
 
@@ -104,14 +104,12 @@ def _enqueue_task(call: CallSite) -> None:
 def _launch_each(call: CallSite, given: NDRange, marks: Marks) -> None:
     for size in given.global_size:
         variables.mark_sizes(size)
-    options = memory.live_targets(call.machine, call.arguments[1])
-    call.machine.each(
-        [(when, partial(_launch, call, p.region, given, marks)) for when, p in options]
-    )
+    options = call.memory.live_targets(call.arguments[1])
+    call.path.each([(when, partial(_launch, call, p.region, given, marks)) for when, p in options])
 
 
 def _kernel_object(call: CallSite, region: Region) -> KernelObject:
-    if (kernel := kernel_of(call.machine, region)) is not None:
+    if (kernel := kernel_of(call, region)) is not None:
         return kernel
     name = call.written(1) or region.name or "kernel"
     missing = f"the `clCreateKernel` that made `{region.name or name}` was not found"
@@ -119,25 +117,25 @@ def _kernel_object(call: CallSite, region: Region) -> KernelObject:
 
 
 def _launch(call: CallSite, region: Region, given: NDRange, marks: Marks) -> None:
-    m, kernel = call.machine, _kernel_object(call, region)
+    kernel = _kernel_object(call, region)
     function = kernel.function
     doubts: tuple[Reason, ...] = ()
     extra: dict[str, object] = {}
     if function is None:
-        bound = opencl_arguments.without_signature(m, region)
+        bound = opencl_arguments.without_signature(call, region)
         remedy = "check the folder that builds the program and holds its source too"
         doubts, extra["arguments"] = (Reason("no-kernel", kernel.missing, remedy),), bound.given
     else:
-        bound = opencl_arguments.bind(m, region, function)
+        bound = opencl_arguments.bind(call, region, function)
     given = given._replace(
         uniform=kernel.uniform, source=kernel.source, options=kernel.options, layouts=bound.layouts
     )
-    groups = _groups(m, given, function.required_block if function is not None else ())
+    groups = _groups(call, given, function.required_block if function is not None else ())
     extra |= {"ndrange": given, "surplus": bound.surplus, "guessed": kernel.guessed}
-    extra["result_ignored"] = is_ignored(m, call.node)
+    extra["result_ignored"] = call.result_ignored()
     request = kernels.Request(
         "opencl",
-        call.node.site or m.frame.site or call.span,
+        call.site,
         call.span,
         function,
         kernel.name,
@@ -153,24 +151,24 @@ def _launch(call: CallSite, region: Region, given: NDRange, marks: Marks) -> Non
         groups.items,
         extra,
     )
-    opencl_buffers.before_launch(m, bound.values)
-    opencl_buffers.after_launch(m, kernels.launch(m, request), bound.values, queue_of(call))
+    opencl_buffers.before_launch(call, bound.values)
+    opencl_buffers.after_launch(call, call.launch(request), bound.values, queue_of(call))
 
 
-def _groups(m: Machine, given: NDRange, required: tuple[int, ...]) -> Groups:
+def _groups(call: CallSite, given: NDRange, required: tuple[int, ...]) -> Groups:
     total, local = given.global_size, given.local_size
     accepted = (given.work_dim >= 1) & (given.work_dim <= 3)
     if local is None and required:
         local = _triple([const(size) for size in required])
     if local is None:
         # Groups of one give every global id. The runtime's own choice shows only if asked for.
-        chosen = _triple([_chosen_size(m, given, axis) for axis in range(3)])
+        chosen = _triple([_chosen_size(call, given, axis) for axis in range(3)])
         items = WorkItems(given.work_dim, total, chosen, given.offset, bool(given.uniform), True)
         return Groups(total, ONES, None, accepted, items)
     axes = list(zip(total, local, strict=True))
     accepted &= all_of(size.equals(wanted) for size, wanted in zip(local, required, strict=False))
     divides = all_of(mod(count, size).equals(0) for count, size in axes)
-    uniform = bool(given.uniform) or m.bounds.decide(divides) is True
+    uniform = bool(given.uniform) or call.path.bounds.decide(divides) is True
     items = WorkItems(given.work_dim, total, local, given.offset, uniform)
     if not uniform:
         return Groups(_triple([ceil_div(*axis) for axis in axes]), local, total, accepted, items)
@@ -179,16 +177,17 @@ def _groups(m: Machine, given: NDRange, required: tuple[int, ...]) -> Groups:
     return Groups(_triple([div(*axis) for axis in axes]), local, stated, accepted & divides, items)
 
 
-def _chosen_size(m: Machine, given: NDRange, axis: int) -> Term:
+def _chosen_size(call: CallSite, given: NDRange, axis: int) -> Term:
     total = given.global_size[axis]
     if total.high <= 1:
         return ONE
-    key = ("local size", axis, total, given.uniform)
-    if key not in m.queries:
+    key = (axis, total, given.uniform)
+    chosen = call.kept(_ChosenSizes)
+    if key not in chosen:
         size = Variable("the local size", "opaque", 1, min(total.high, LARGEST_CHOSEN_GROUP))
         size.axiom = mod(total, size).equals(0) if given.uniform else TRUE
-        m.queries[key] = Int(size)
-    return number(m.queries[key])
+        chosen[key] = size
+    return chosen[key]
 
 
 MODELS: dict[str, Model] = {"clEnqueueNDRangeKernel": _enqueue, "clEnqueueTask": _enqueue_task}

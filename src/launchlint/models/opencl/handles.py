@@ -6,7 +6,7 @@ one name in that global or member, the handle is taken to be the project's kerne
 
 from __future__ import annotations
 
-from launchlint.engine.machine import Machine
+from launchlint.engine.model import CallSite, Given
 from launchlint.engine.values import Region
 from launchlint.ir import nodes as ir
 from launchlint.ir.walk import walk
@@ -17,15 +17,19 @@ Holder = tuple[str, int]
 CREATE = "clCreateKernel"
 
 
-def kernel_of(m: Machine, region: Region) -> KernelObject | None:
+class _NamesByUnit(dict[str, dict[Holder, set[str | None]]]):
+    """What each file stores in its globals and members."""
+
+
+def kernel_of(call: CallSite, region: Region) -> KernelObject | None:
     if isinstance(region.payload, KernelObject):
         return region.payload
     holder = _holder(region.loaded_from)
-    names = _names_by_holder(m).get(holder, ()) if holder is not None else ()
+    names = _names_by_holder(call).get(holder, ()) if holder is not None else ()
     name = next(iter(names)) if len(names) == 1 else None
     if name is None or region.payload is not None:
         return None
-    kernel = guess_kernel(m, name, UNKNOWN_PART)
+    kernel = guess_kernel(call, name, UNKNOWN_PART)
     if kernel.function is not None:
         why = "the handle was made in another function; this is the only kernel that fits its name"
         kernel = kernel._replace(guessed=why)
@@ -39,24 +43,23 @@ def _holder(address: ir.Expr | None) -> Holder | None:
     return (address.key, -1) if isinstance(address, ir.Global) else None
 
 
-def _names_by_holder(m: Machine) -> dict[Holder, set[str | None]]:
+def _names_by_holder(call: CallSite) -> dict[Holder, set[str | None]]:
     """None stands for a value that is not a kernel of a literal name."""
-    key = (f"kernel holders in {m.unit}", 0)
-    if key not in m.syntax:
+    by_unit = call.kept(_NamesByUnit)
+    if call.unit not in by_unit:
         found: dict[Holder, set[str | None]] = {}
-        for function in m.program.callers(CREATE, m.unit):
+        for function in call.program.callers(CREATE, call.unit):
             for node in walk(function.body):
                 if isinstance(node, ir.Assign) and not isinstance(node.value, ir.Integer):
                     holder = _holder(node.address)
                     if holder is not None:
                         found.setdefault(holder, set()).add(_created_name(node.value))
-        m.syntax[key] = found
-    names: dict[Holder, set[str | None]] = m.syntax[key]
-    return names
+        by_unit[call.unit] = found
+    return by_unit[call.unit]
 
 
 def _created_name(value: ir.Expr) -> str | None:
     if isinstance(value, ir.Call) and isinstance(value.callee, ir.FunctionRef):
-        name = value.arguments[1] if value.callee.name == CREATE else None
+        name = Given(value.arguments)[1] if value.callee.name == CREATE else None
         return name.text.value if isinstance(name, ir.String) else None
     return None

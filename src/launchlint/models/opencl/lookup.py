@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from launchlint.engine.model import CallSite, Model, Unmodelled
-from launchlint.engine.opaque_calls import opaque_call
 from launchlint.engine.values import Value, handle, opaque_pointer
 from launchlint.ir import nodes as ir
 from launchlint.models.opencl import (
@@ -32,7 +31,7 @@ def _unmodelled(call: CallSite) -> Value | None:
     callee, result = call.node.callee, call.node.type
     if not (isinstance(callee, ir.FunctionRef) and callee.library):
         raise Unmodelled
-    opaque_call(call.machine, call.name, call.arguments, call.node, library=True)
+    call.escape()
     if result.kind != "pointer":
         return None
     queues.succeed(call)

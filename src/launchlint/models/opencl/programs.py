@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from launchlint.engine.machine import Machine
 from launchlint.engine.memory import memory
-from launchlint.engine.memory.contents import ZEROS
-from launchlint.engine.model import CallSite, Model, Unmodelled, substring
+from launchlint.engine.memory.contents import ZEROS, substring
+from launchlint.engine.model import CallSite, Model, Unmodelled
 from launchlint.engine.values import Pointer, Value, integer, moved, number, one_of
 from launchlint.ir.program import Function
 from launchlint.ir.source import Text
@@ -46,7 +45,7 @@ class KernelObject(NamedTuple):
 
 def new_object(call: CallSite, payload: object) -> Pointer:
     """Its state is its contents, so that unknown code which gets it makes that state unknown."""
-    region = memory.new_region(call.machine, "", "host", "heap", call.span, None, ZEROS)
+    region = call.memory.new_region("", "host", "heap", call.span, None, ZEROS)
     region.payload, region.hidden = payload, True
     succeed(call)
     return Pointer(region)
@@ -70,13 +69,13 @@ def _create_with_source(call: CallSite) -> Value:
 
 def _length(call: CallSite, position: int) -> int | None:
     address = moved(call.arguments[3], const(8 * position))
-    return number(memory.peek(call.machine, address, SIZE)).constant
+    return number(call.memory.peek(address, SIZE)).constant
 
 
 def _build(call: CallSite) -> None:
     options = Text("") if call.is_null(3) else call.text(3) or Text(UNKNOWN_PART)
-    build = interned(call.machine, Build(options.value.partition("\0")[0]))
-    memory.poke(call.machine, call.arguments[0], POINTER, build)
+    build = interned(call, Build(options.value.partition("\0")[0]))
+    call.memory.poke(call.arguments[0], POINTER, build)
 
 
 def _link(call: CallSite) -> Value:
@@ -87,8 +86,10 @@ def _link(call: CallSite) -> Value:
     return call.read(5, POINTER)
 
 
-def _options_of(m: Machine, program: Pointer) -> str:
-    builds = [p.region.payload for _, p in memory.live_targets(m, memory.peek(m, program, POINTER))]
+def _options_of(call: CallSite, program: Pointer) -> str:
+    builds = [
+        p.region.payload for _, p in call.memory.live_targets(call.memory.peek(program, POINTER))
+    ]
     return builds[0].options if len(builds) == 1 and isinstance(builds[0], Build) else UNKNOWN_PART
 
 
@@ -118,8 +119,8 @@ def _without_gaps(source: Text) -> Text:
     return source._replace(value=source.value.replace(UNKNOWN_PART, " "))
 
 
-def _kernels_in(m: Machine, source: Text, options: str) -> list[Function]:
-    unit = m.program.compile_opencl(_without_gaps(source), _known_options(options), m.unit)
+def _kernels_in(call: CallSite, source: Text, options: str) -> list[Function]:
+    unit = call.program.compile_opencl(_without_gaps(source), _known_options(options), call.unit)
     return [function for function in unit.functions.values() if function.kernel]
 
 
@@ -129,16 +130,16 @@ def _source_of(program: Pointer) -> Text | None:
     return source if source is not None and source.value.strip(UNKNOWN_PART) else None
 
 
-def _find_kernel(m: Machine, program: Pointer, name: str) -> KernelObject:
-    source, options = _source_of(program), _options_of(m, program)
+def _find_kernel(call: CallSite, program: Pointer, name: str) -> KernelObject:
+    source, options = _source_of(program), _options_of(call, program)
     if source is None:
-        return guess_kernel(m, name, options)
-    function = next((k for k in _kernels_in(m, source, options) if k.name == name), None)
+        return guess_kernel(call, name, options)
+    function = next((k for k in _kernels_in(call, source, options) if k.name == name), None)
     doubt = _option_doubt(source.value, options)
     if not is_whole(source):
         doubt = "part of the program's text was not followed"
         if function is None:
-            return guess_kernel(m, name, options)
+            return guess_kernel(call, name, options)
     return KernelObject(
         name,
         function,
@@ -150,53 +151,55 @@ def _find_kernel(m: Machine, program: Pointer, name: str) -> KernelObject:
     )
 
 
-def guess_kernel(m: Machine, name: str, options: str) -> KernelObject:
+def guess_kernel(call: CallSite, name: str, options: str) -> KernelObject:
     known, uniform = _known_options(options), _needs_uniform_groups(options)
-    found = m.program.kernels_named(name, m.unit, known)
+    found = call.program.kernels_named(name, call.unit, known)
     lost = "the program's text was not followed"
     if len(found) != 1:
         count = "several kernels" if found else "no kernel"
         missing = f"{lost}, and the project has {count} named `{name}`"
         return KernelObject(name, None, uniform=uniform, missing=missing)
     span = found[0].span
-    text = None if span is None else m.program.read_text(span.path, m.unit)
+    text = None if span is None else call.program.read_text(span.path, call.unit)
     guessed = f"{lost}; this is the project's only kernel of that name"
     return KernelObject(name, found[0], text.value if text else "", known, uniform, guessed)
 
 
 def _create_kernel(call: CallSite) -> Value:
-    m, name = call.machine, call.text(1)
+    name = call.text(1)
     if name is None or not is_whole(name):
         missing = "the name that `clCreateKernel` gets was not followed"
         return new_object(call, KernelObject(call.written(1), None, missing=missing))
-    programs = memory.live_targets(m, call.arguments[0])
+    programs = call.memory.live_targets(call.arguments[0])
     programs = tuple(p for p in programs if p[1].region.origin not in memory.NO_MEMORY) or programs
     return one_of(
-        (when, new_object(call, _find_kernel(m, program, name.value.partition("\0")[0])))
+        (when, new_object(call, _find_kernel(call, program, name.value.partition("\0")[0])))
         for when, program in programs
     )
 
 
 def _create_only_kernel(call: CallSite) -> None:
     """The order of a program's kernels is not specified, so only a single one is certain."""
-    m, region = call.machine, call.region(0)
+    region = call.region(0)
     source = None if region is None else _source_of(Pointer(region))
     if region is None or source is None or not is_whole(source):
         raise Unmodelled
-    kernels = _kernels_in(m, source, _options_of(m, Pointer(region)))
+    kernels = _kernels_in(call, source, _options_of(call, Pointer(region)))
     if len(kernels) == 1:
-        call.write(2, POINTER, new_object(call, _find_kernel(m, Pointer(region), kernels[0].name)))
+        call.write(
+            2, POINTER, new_object(call, _find_kernel(call, Pointer(region), kernels[0].name))
+        )
     else:
-        for _, pointer in memory.live_targets(m, call.arguments[2]):
-            memory.forget(m, pointer.region)
+        for _, pointer in call.memory.live_targets(call.arguments[2]):
+            call.memory.forget(pointer.region)
     call.write(3, UINT, integer(len(kernels)))
 
 
 def _clone_kernel(call: CallSite) -> Value:
-    m, clones = call.machine, []
-    for when, original in memory.live_targets(m, call.arguments[0]):
+    clones = []
+    for when, original in call.memory.live_targets(call.arguments[0]):
         clone = new_object(call, original.region.payload)
-        m.state.store[clone.region] = memory.contents_of(m, original.region)
+        call.memory.set_contents(clone.region, call.memory.contents_of(original.region))
         clones.append((when, clone))
     return one_of(clones)
 

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from launchlint.engine.machine import Machine
-from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import filler
 from launchlint.engine.model import CallSite, Model
 from launchlint.engine.values import Int, Value, handle, integer, number
@@ -38,55 +36,56 @@ _RANGES: dict[int | None, tuple[str, int, int]] = {
 }
 
 
-def _limited(m: Machine, name: str, low: int, high: int, axiom: Callable[[Term], Term]) -> Value:
+def _limited(
+    call: CallSite, name: str, low: int, high: int, axiom: Callable[[Term], Term]
+) -> Value:
     if low >= high:
         return integer(high)
-    value = device_input(m, name, low, high)
+    value = device_input(call, name, low, high)
     variable = number(value)
     assert isinstance(variable, Variable)
     variable.axiom = axiom(variable)
     return value
 
 
-def _power_of_two(m: Machine, name: str, low: int, high: int) -> Value:
+def _power_of_two(call: CallSite, name: str, low: int, high: int) -> Value:
     powers = [1 << n for n in range(high.bit_length()) if 1 << n >= low]
-    return _limited(m, name, low, high, lambda value: any_of(map(value.equals, (*powers, high))))
+    return _limited(call, name, low, high, lambda value: any_of(map(value.equals, (*powers, high))))
 
 
-def _device_group(m: Machine) -> Value:
+def _device_group(call: CallSite) -> Value:
     name = "CL_DEVICE_MAX_WORK_GROUP_SIZE"
-    return _power_of_two(m, name, SMALLEST_DEVICE_GROUP, m.profile.threads)
+    return _power_of_two(call, name, SMALLEST_DEVICE_GROUP, call.profile.threads)
 
 
 def _device(call: CallSite, query: int | None) -> list[Value]:
-    m = call.machine
     if query == MAX_WORK_GROUP_SIZE:
-        return [_device_group(m)]
+        return [_device_group(call)]
     if query == MAX_WORK_ITEM_DIMENSIONS:
         return [integer(3)]
     if query == MAX_WORK_ITEM_SIZES:
-        depth = _power_of_two(m, "CL_DEVICE_MAX_WORK_ITEM_SIZES[2]", 64, m.profile.threads)
-        return [_device_group(m), _device_group(m), depth]
+        depth = _power_of_two(call, "CL_DEVICE_MAX_WORK_ITEM_SIZES[2]", 64, call.profile.threads)
+        return [_device_group(call), _device_group(call), depth]
     if query == LOCAL_MEM_SIZE:
-        name, most = "CL_DEVICE_LOCAL_MEM_SIZE", m.profile.shared
-        return [_limited(m, name, SMALLEST_LOCAL_MEMORY, most, lambda v: mod(v, 1024).equals(0))]
-    return [device_input(m, *_RANGES[query])] if query in _RANGES else []
+        name, most = "CL_DEVICE_LOCAL_MEM_SIZE", call.profile.shared
+        return [_limited(call, name, SMALLEST_LOCAL_MEMORY, most, lambda v: mod(v, 1024).equals(0))]
+    return [device_input(call, *_RANGES[query])] if query in _RANGES else []
 
 
 def _kernel(call: CallSite, query: int | None) -> list[Value]:
-    m, region = call.machine, call.region(0)
+    region = call.region(0)
     kernel = region.payload if region is not None else None
     function = kernel.function if isinstance(kernel, KernelObject) else None
     if query == WORK_GROUP_SIZE:
         name = "CL_KERNEL_WORK_GROUP_SIZE" + (f" of {function.name}" if function else "")
-        most = number(_device_group(m))
+        most = number(_device_group(call))
 
         def axiom(size: Term) -> Term:
             return mod(size, GROUP_STEP).equals(0) & (size <= most)
 
-        return [_limited(m, name, SMALLEST_KERNEL_GROUP, m.profile.threads, axiom)]
+        return [_limited(call, name, SMALLEST_KERNEL_GROUP, call.profile.threads, axiom)]
     if query == PREFERRED_MULTIPLE:
-        return [_power_of_two(m, "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE", 1, 128)]
+        return [_power_of_two(call, "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE", 1, 128)]
     if function is not None and query == COMPILE_WORK_GROUP_SIZE:
         return [integer(size) for size in function.required_block or (0, 0, 0)]
     if function is not None and query == KERNEL_NUM_ARGS:
@@ -111,17 +110,17 @@ def _event(call: CallSite, query: int | None) -> list[Value]:
     return []
 
 
-def _count(m: Machine, name: str) -> Value:
-    return device_input(m, f"OpenCL {name}s", 1, MAX_DEVICES)
+def _count(call: CallSite, name: str) -> Value:
+    return device_input(call, f"OpenCL {name}s", 1, MAX_DEVICES)
 
 
 def _query(answer: Answer) -> Model:
     def model(call: CallSite) -> None:
         query, room, result, needed = range(len(call.arguments) - 4, len(call.arguments))
-        m, values = call.machine, answer(call, call.constant(query))
+        values = answer(call, call.constant(query))
         if not call.is_null(result):
             if not values:
-                memory.fill_bytes(m, call.arguments[result], call.term(room), filler("opaque"))
+                call.memory.fill_bytes(call.arguments[result], call.term(room), filler("opaque"))
             narrow = call.constant(room) == UINT.size
             for position, value in enumerate(values[: 1 if narrow else None]):
                 type = POINTER if not isinstance(value, Int) else UINT if narrow else SIZE
@@ -129,7 +128,7 @@ def _query(answer: Answer) -> Model:
         if not call.is_null(needed):
             size: Term = Variable("", "opaque", 1, 2**30)
             if call.constant(query) in DEVICE_LISTS:
-                size = number(_count(m, "device")) * POINTER.size
+                size = number(_count(call, "device")) * POINTER.size
             call.write(needed, SIZE, Int(size))
 
     return model
@@ -138,11 +137,10 @@ def _query(answer: Answer) -> Model:
 def _enumerate(name: str) -> Model:
     def model(call: CallSite) -> None:
         room, found, count = range(len(call.arguments) - 3, len(call.arguments))
-        m = call.machine
         if not call.is_null(found):
-            memory.fill_bytes(m, call.arguments[found], call.term(room) * 8, filler("opaque"))
-            memory.poke(m, call.arguments[found], POINTER, handle(name))
-        call.write(count, UINT, _count(m, name))
+            call.memory.fill_bytes(call.arguments[found], call.term(room) * 8, filler("opaque"))
+            call.memory.poke(call.arguments[found], POINTER, handle(name))
+        call.write(count, UINT, _count(call, name))
 
     return model
 

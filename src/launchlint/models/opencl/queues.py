@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from launchlint.engine.memory import memory
 from launchlint.engine.model import CallSite, Model
 from launchlint.engine.values import Region, Value, handle, integer, moved
 from launchlint.ir.types import INT, POINTER
@@ -15,7 +14,7 @@ MAX_EVENTS = 32
 def succeed(call: CallSite) -> None:
     """Sets `errcode_ret`, the last argument of a call that gives an object."""
     last = len(call.arguments) - 1
-    if last >= 0 and call.node.types[last].element == INT:
+    if last >= 0 and call.types[last].element == INT:
         call.write(last, INT, integer(0))
 
 
@@ -30,23 +29,22 @@ def queue_of(call: CallSite) -> Region | None:
 
 def _events(call: CallSite, position: int) -> list[Region | None]:
     """The list that is given as a count and an array; None for an event that is not known."""
-    m, count = call.machine, call.constant(position)
+    count = call.constant(position)
     if count is None or count > MAX_EVENTS:
         return [None]
     addresses = (moved(call.arguments[position + 1], const(8 * n)) for n in range(count))
-    events = (memory.peek(m, address, POINTER) for address in addresses)
-    return [_known(p.region) for event in events for _, p in memory.live_targets(m, event)]
+    events = (call.memory.peek(address, POINTER) for address in addresses)
+    return [_known(p.region) for event in events for _, p in call.memory.live_targets(event)]
 
 
 def _order_after(call: CallSite, position: int) -> None:
     """Work that a command waits for may be covered by a wait on either queue."""
-    state = call.machine.state
-    events = _events(call, position) if state.pending else []
-    state.pending = tuple(
+    events = _events(call, position) if call.path.pending else []
+    call.path.pending = tuple(
         work._replace(queue=None)
         if not work.needs_map and any(event is None or event in work.events for event in events)
         else work
-        for work in state.pending
+        for work in call.path.pending
     )
 
 
@@ -54,12 +52,12 @@ def _signal(call: CallSite, position: int) -> None:
     """Gives out an event. Every queue counts as in order, so it covers the earlier work too."""
     if call.is_null(position):
         return
-    state, event, queue = call.machine.state, handle("event"), queue_of(call)
-    state.pending = tuple(
+    event, queue = handle("event"), queue_of(call)
+    call.path.pending = tuple(
         work._replace(events=(*work.events, event.region))
         if not work.needs_map and (queue is None or work.queue is queue)
         else work
-        for work in state.pending
+        for work in call.path.pending
     )
     call.write(position, POINTER, event)
 

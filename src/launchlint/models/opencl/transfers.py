@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from launchlint.engine.memory import memory
 from launchlint.engine.model import CallSite, Model
 from launchlint.engine.values import NULL_REGION, Int, Pointer, Value, moved, number
 from launchlint.facts.trace import Pending
@@ -28,7 +27,7 @@ class Mapping(NamedTuple):
 
 
 def _buffer(call: CallSite, position: int, offset: Value | None = None) -> Side:
-    address = as_buffer(call.machine, call.arguments[position])
+    address = as_buffer(call, call.arguments[position])
     if isinstance(offset, Int):
         address = moved(address, number(offset), offset.marks)
     return Side(address, None, call.written(position))
@@ -37,17 +36,17 @@ def _buffer(call: CallSite, position: int, offset: Value | None = None) -> Side:
 def _move(
     call: CallSite, target: Side, source: Side | None, shape: Shape, zeros: bool = False
 ) -> None:
-    m = call.machine
     transfer(call, target, source, shape, zeros=zeros, api="opencl")
-    for _, pointer in memory.live_targets(m, target.address):
-        forget_relatives(m, pointer.region)
+    for _, pointer in call.memory.live_targets(target.address):
+        forget_relatives(call, pointer.region)
 
 
 def _refresh(call: CallSite, host: Value, size: Term, blocking: int) -> None:
     """These host bytes are current once the command has completed."""
-    state = call.machine.state
-    regions = [pointer.region for _, pointer in memory.live_targets(call.machine, host)]
-    state.pending = tuple(w for w in state.pending if not (w.needs_map and w.buffer in regions))
+    regions = [pointer.region for _, pointer in call.memory.live_targets(host)]
+    call.path.pending = tuple(
+        w for w in call.path.pending if not (w.needs_map and w.buffer in regions)
+    )
     if call.term(blocking) is ZERO:
         remedy = "pass CL_TRUE to block, or call clFinish or clWaitForEvents first"
         cause = f"the non-blocking `{call.name}`"
@@ -81,7 +80,7 @@ def _is_zero_pattern(call: CallSite, position: int) -> bool:
     size = call.constant(position + 1)
     if size not in (1, 2, 4, 8):
         return False
-    pattern = memory.peek(call.machine, call.arguments[position], Type("int", "", size))
+    pattern = call.memory.peek(call.arguments[position], Type("int", "", size))
     return number(pattern) is ZERO
 
 
@@ -128,7 +127,7 @@ def _copy_rectangle(call: CallSite) -> None:
 
 
 def _map(call: CallSite) -> Value:
-    m, size = call.machine, call.arguments[5]
+    size = call.arguments[5]
     buffer, made = _buffer(call, 1, call.arguments[4]), object_of(call.region(1))
     writable = call.constant(3) != MAP_READ
     mapped: Value
@@ -139,11 +138,11 @@ def _map(call: CallSite) -> Value:
         mapped.region.payload = Mapping(buffer, size, writable)
     transfer(call, Side(mapped), buffer, Shape(size), api="opencl")
     # What the host writes may reach the buffer at any time from now on.
-    for _, pointer in memory.live_targets(m, buffer.address) if writable else ():
-        memory.forget(m, pointer.region)
-        forget_relatives(m, pointer.region)
+    for _, pointer in call.memory.live_targets(buffer.address) if writable else ():
+        call.memory.forget(pointer.region)
+        forget_relatives(call, pointer.region)
     if made is None:
-        m.state.pending = tuple(work for work in m.state.pending if not work.needs_map)
+        call.path.pending = tuple(work for work in call.path.pending if not work.needs_map)
     _refresh(call, mapped, number(size), 2)
     finish_command(call, 6, 2)
     succeed(call)
@@ -154,9 +153,7 @@ def _unmap(call: CallSite) -> None:
     region = call.region(2)
     mapping = None if region is None else region.payload
     if region is not None and isinstance(mapping, Mapping) and mapping.writable:
-        memory.copy_bytes(
-            call.machine, mapping.buffer.address, Pointer(region), number(mapping.size)
-        )
+        call.memory.copy_bytes(mapping.buffer.address, Pointer(region), number(mapping.size))
         opencl_layouts.note_upload(call, mapping.buffer.address, Side(Pointer(region)))
     finish_command(call, 3)
 

@@ -1,0 +1,160 @@
+"""The parts of a machine beside its state and frame. Each says what a roll-back restores."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple, TypeVar, cast
+
+from launchlint.engine.values import Contents, Region
+from launchlint.facts.findings import Reason
+from launchlint.facts.trace import Access, Fact, Guard, Launch, Limit
+from launchlint.ir.source import Span
+from launchlint.solver.terms import Variable, work
+
+WORK_PER_STEP = 60
+# A step is a statement, or that much arithmetic on terms.
+# Past the soft limit calls are skipped; at the hard one execution stops.
+SOFT_STEP_LIMIT = 40_000
+HARD_STEP_LIMIT = 55_000
+# For a host function that does not use the GPU. Each costly call leaves less for the next.
+STEPS_PER_PLAIN_CALL = 1200
+STEPS_ALWAYS_GRANTED = 80
+PLAIN_STEPS_PER_ENTRY = 6000
+
+Recorded = Fact | Access | Limit | Reason
+Node = TypeVar("Node")
+T = TypeVar("T")
+
+
+class OverBudget(Exception):
+    pass
+
+
+class Budget:
+    """A roll-back restores nothing: work that is thrown away has still been done."""
+
+    def __init__(self) -> None:
+        self.steps = 0
+        self.limit = HARD_STEP_LIMIT
+        self.heavy: set[str] = set()  # functions that were too costly to follow
+        self._plain_steps = 0
+        self._work, self._work_before = 0, work()
+
+    def step(self) -> None:
+        done = (work() - self._work_before) // WORK_PER_STEP
+        self.steps += 1 + done - self._work
+        self._work = done
+        if self.steps > self.limit:
+            raise OverBudget
+
+    @property
+    def left(self) -> int:
+        return self.limit - self.steps
+
+    @contextmanager
+    def at_most(self, steps: int) -> Iterator[None]:
+        outer = self.limit
+        self.limit = min(outer, self.steps + steps)
+        try:
+            yield
+        finally:
+            self.limit = outer
+
+    @contextmanager
+    def plain_call(self) -> Iterator[int]:
+        """Gives the steps that such a call may take, and charges those that it took."""
+        start, spent = self.steps, self._plain_steps
+        shared = PLAIN_STEPS_PER_ENTRY - spent
+        try:
+            yield min(STEPS_PER_PLAIN_CALL, max(shared, STEPS_ALWAYS_GRANTED))
+        finally:
+            self._plain_steps = spent + max(self.steps - start - STEPS_ALWAYS_GRANTED, 0)
+
+
+class Recorder:
+    """A roll-back drops the later facts. The rest stays, to tell what an attempt ran into."""
+
+    def __init__(self) -> None:
+        self.facts: list[Recorded] = []
+        self.reads: list[tuple[Region, int]] = []  # known values loaded, and since when known
+        self.blurs = 0  # how often a symbolic offset has cost known values
+        self.stops = 0  # how often a path ended, or was narrowed, other than by a jump
+        self.throws = 0  # how often the user's code threw, or was not followed and may have
+        self.provisional: set[Variable] = set()  # inputs not yet named after a variable
+        self.defaults: list[tuple[Variable, int]] = []
+
+    def keep_first(self, count: int) -> None:
+        del self.facts[count:]
+
+    @contextmanager
+    def apart(self) -> Iterator[list[Recorded]]:
+        """Collects a kernel's facts on their own. Its blurs and stops are not the host's."""
+        outer = self.facts, self.blurs, self.stops
+        self.facts = []
+        try:
+            yield self.facts
+        finally:
+            self.facts, self.blurs, self.stops = outer
+
+
+class Globals:
+    """What exists before the entry point runs, made when it is first named.
+
+    A roll-back restores nothing: a name keeps its region, and what that holds is in the state.
+    """
+
+    def __init__(self, whole_program: bool):
+        self.whole_program = whole_program  # they still have their first values
+        self.variables: dict[tuple[str, str], Region] = {}
+        self.objects: dict[object, Region] = {}  # string literals, functions, dynamic types
+        self.symbols_unknown = False  # device globals may have been written before their first use
+        self.unset: list[Region] = []  # they have no initialiser, and other files see them
+        self.unseen_code = False  # a function has run that such a file might define
+
+
+class LoopContext(NamedTuple):
+    """The loops around the running statement. A roll-back restores all of it."""
+
+    unrolled: int = 1  # the product of the trip counts of the loops being unrolled
+    summarising: bool = False  # one of them is a host loop that runs as a symbolic trip
+
+    def unrolling(self, trips: int) -> LoopContext:
+        return LoopContext(self.unrolled * max(trips, 1), self.summarising)
+
+
+class KernelRun(NamedTuple):
+    premises: Guard  # the host's conditions on the values that it got
+    launch: Launch
+    relied_on: tuple[tuple[Region, Contents], ...]
+
+
+class KernelRuns:
+    """A roll-back restores nothing: a run is used again wherever what it relied on holds."""
+
+    def __init__(self) -> None:
+        self._runs: dict[object, list[KernelRun]] = {}
+        self.started: dict[Span, int] = {}  # by site, with those that ran out of steps
+
+    def like(self, shape: object) -> list[KernelRun]:
+        return self._runs.setdefault(shape, [])
+
+
+class Caches:
+    """What is worked out once in an execution. A roll-back restores nothing."""
+
+    def __init__(self) -> None:
+        self._by_type: dict[type, object] = {}
+        self._by_node: dict[tuple[object, int], tuple[object, object]] = {}
+
+    def of(self, kind: type[T]) -> T:
+        """The execution's one instance of a class."""
+        if kind not in self._by_type:
+            self._by_type[kind] = kind()
+        return cast(T, self._by_type[kind])
+
+    def about(self, node: Node, question: Callable[[Node], T]) -> T:
+        key = (question, id(node))
+        if key not in self._by_node:
+            self._by_node[key] = (node, question(node))  # held, so that its id is not reused
+        return cast(T, self._by_node[key][1])

@@ -1,0 +1,90 @@
+"""The operations that models have on memory and on the current path."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Concatenate, ParamSpec, TypeVar
+
+from launchlint.engine import variables
+from launchlint.engine.machine import Machine
+from launchlint.engine.memory import memory
+from launchlint.facts.trace import Guard, Pending
+from launchlint.ir.source import Span
+from launchlint.solver.intervals import Bounds
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+
+
+class Service:
+    __slots__ = ("_machine",)
+
+    def __init__(self, machine: Machine):
+        self._machine = machine
+
+
+def offered(
+    operation: Callable[Concatenate[Machine, Parameters], Result],
+) -> Callable[Concatenate[Service, Parameters], Result]:
+    """An operation of the engine as a method, which supplies the machine."""
+    return lambda self, /, *given, **named: operation(self._machine, *given, **named)
+
+
+class Memory(Service):
+    new_region = offered(memory.new_region)
+    live_targets = offered(memory.live_targets)
+    reachable = offered(memory.reachable)
+    extent_of = offered(memory.extent_of)
+    alive = offered(memory.alive)
+    registered = offered(memory.registered)
+    attribute = offered(memory.attribute)
+    set_attribute = offered(memory.set_attribute)
+    contents_of = offered(memory.contents_of)
+    set_contents = offered(memory.set_contents)
+    restore_unless = offered(memory.restore_unless)
+    load = offered(memory.load)
+    store = offered(memory.store)
+    peek = offered(memory.peek)
+    poke = offered(memory.poke)
+    note_access = offered(memory.note_access)
+    text_at = offered(memory.text_at)
+    fill_bytes = offered(memory.fill_bytes)
+    copy_bytes = offered(memory.copy_bytes)
+    forget = offered(memory.forget)
+    forget_symbols = offered(variables.forget_symbols)
+    name_after = offered(variables.name_after)
+    name_later = offered(variables.name_later)
+    destroy_copy = offered(variables.destroy_copy)
+
+
+class CurrentPath(Service):
+    assume = offered(Machine.assume)
+    stop = offered(Machine.stop)
+    each = offered(Machine.each)
+    doubt = offered(Machine.doubt)
+    miss = offered(Machine.miss)
+
+    @property
+    def bounds(self) -> Bounds:
+        return self._machine.bounds
+
+    @property
+    def guard(self) -> Guard:
+        return self._machine.guard
+
+    @property
+    def calls(self) -> tuple[Span, ...]:
+        return self._machine.frame.calls
+
+    @property
+    def looped(self) -> bool:
+        return self._machine.loops.summarising
+
+    @property
+    def pending(self) -> tuple[Pending, ...]:
+        """The device's work that the host has not waited for."""
+        return self._machine.state.pending
+
+    @pending.setter
+    def pending(self, work: tuple[Pending, ...]) -> None:
+        self._machine.state.pending = work
