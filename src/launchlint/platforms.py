@@ -1,7 +1,5 @@
 """What each GPU API calls things, and which limits it sets."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple

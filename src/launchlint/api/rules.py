@@ -1,7 +1,5 @@
 """What a rule is."""
 
-from __future__ import annotations
-
 import sys
 import textwrap
 from collections.abc import Callable, Iterable

@@ -19,14 +19,12 @@ from launchlint.facts.trace import Miss, Trace
 from launchlint.ir.program import Function, Program
 from launchlint.ir.source import Span
 from launchlint.models.library import Library
-from launchlint.solver.smt import prepare_z3
 from launchlint.solver.solving import RESOURCE_LIMIT, Solver
 from launchlint.solver.terms import FALSE, forget_terms
 
 
 def warm_up() -> None:
     load_rules(())
-    prepare_z3()
 
 
 def analyse_entry(

@@ -20,7 +20,6 @@ from launchlint.policy.selection import (
 )
 from launchlint.report.closing import counted
 from launchlint.report.json_report import json_launches
-from launchlint.report.launches import launch_table
 from launchlint.source.files import Files
 from launchlint.source.paths import relative
 
@@ -73,6 +72,8 @@ def run_check(
 
 
 def run_launches(flags: AnalysisFlags, output_format: TextOrJson, output_file: str | None) -> int:
+    from launchlint.report.launches import launch_table
+
     check_destination(output_file)
     invocation = Invocation(flags, scenarios=False)
     report = invocation.run()

@@ -1,7 +1,5 @@
 """What decides the result of an analysis."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 from launchlint.facts.profile import Profile

@@ -1,7 +1,5 @@
 """What a check reports. All of it is plain data that can cross a process boundary."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 from launchlint.facts.scenario import Scenario

@@ -1,7 +1,5 @@
 """What the analysis of one entry point hands back."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from launchlint.facts.findings import Finding, LaunchReport, Problem

@@ -1,7 +1,5 @@
 """Device limits, by compute capability."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 

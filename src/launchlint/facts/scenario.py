@@ -1,7 +1,5 @@
 """A witness made wholly concrete: all that is needed to repeat a launch or a copy on a device."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 from launchlint.ir.source import Span

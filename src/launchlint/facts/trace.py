@@ -4,8 +4,6 @@ Sizes and offsets are terms, in bytes. A guard is the conditions under which a f
 `order` grows with execution order.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, Protocol
 

@@ -1,7 +1,5 @@
 """Translation units, and the linked program that the engine asks for definitions."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Literal, NamedTuple, Protocol
 

@@ -1,7 +1,5 @@
 """Resolve references between units, and follow them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Which findings the user wants to see, and whether they fail the run. Verdicts never change."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from typing import NamedTuple

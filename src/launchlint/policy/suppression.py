@@ -1,7 +1,5 @@
 """Comments that silence a finding."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase

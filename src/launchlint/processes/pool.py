@@ -1,7 +1,5 @@
 """A pool of killable processes. A crash, a hang or an exception costs one task."""
 
-from __future__ import annotations
-
 import os
 import signal
 import time

@@ -1,7 +1,5 @@
 """The child's side: it limits itself, then runs the tasks that arrive."""
 
-from __future__ import annotations
-
 import faulthandler
 import gc
 import os

@@ -1,7 +1,5 @@
 """Read compile_commands.json, and translate nvcc's and gcc's flags."""
 
-from __future__ import annotations
-
 import json
 import os
 import re

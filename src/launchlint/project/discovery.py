@@ -1,7 +1,5 @@
 """From the given paths to projects: their roots, their files, and which files are selected."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Follow #include lines through the project, and infer the include paths that they need."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 from typing import NamedTuple

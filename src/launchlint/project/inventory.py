@@ -1,7 +1,5 @@
 """What a run knows of each file unparsed: its digest, its includes and, on demand, its outline."""
 
-from __future__ import annotations
-
 import json
 import re
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A project's translation units, and how each is to be parsed."""
 
-from __future__ import annotations
-
 import os
 import re
 from typing import NamedTuple

@@ -4,8 +4,6 @@ An outline only chooses which files to parse. Too many names cost time; a missin
 call without its body, or a function without its caller, and the analysis allows for both.
 """
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Checks a launcher against itself, for buffers whose allocation is not visible."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Bytes that are read but that nothing wrote, and guarded work that no thread does."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Questions about which bytes get written, answered for a few concrete inputs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

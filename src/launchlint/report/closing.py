@@ -1,7 +1,5 @@
 """The words that close a run."""
 
-from __future__ import annotations
-
 from collections import Counter
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What makes a finding the same one after the lines around it have moved."""
 
-from __future__ import annotations
-
 import hashlib
 import re
 from collections import Counter

@@ -1,7 +1,5 @@
 """A run over folders with configs of their own: its files, and one report out of several."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Sequence

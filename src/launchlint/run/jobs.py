@@ -1,7 +1,5 @@
 """What a worker does: lower a unit, or analyse an entry point."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -18,7 +16,7 @@ from launchlint.linking.questions import Dependency, Project
 
 
 class Preload(NamedTuple):
-    """Load the engine, the rules and the solver before they are needed."""
+    """Load the engine and the rules before they are needed."""
 
 
 class Lower(NamedTuple):

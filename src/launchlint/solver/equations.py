@@ -1,7 +1,5 @@
 """Removes the variables that equations define, so that no procedure has to search for them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 

@@ -38,14 +38,6 @@ def _library() -> ctypes.CDLL:
     return library
 
 
-_unused_contexts: list[int] = []
-
-
-def prepare_z3() -> None:
-    """Opens a context ahead of its use, while the caller has nothing else to do."""
-    _unused_contexts.append(_library().Z3_mk_context(None))
-
-
 class Z3:
     """One context, opened at the first question."""
 
@@ -56,9 +48,7 @@ class Z3:
     def _run(self, script: str) -> str:
         library = _library()
         if self._context is None:
-            if not _unused_contexts:
-                prepare_z3()
-            self._context = _unused_contexts.pop()
+            self._context = library.Z3_mk_context(None)
             library.Z3_set_error_handler(self._context, None)
             self._run(f"(set-option :timeout {BACKSTOP_MILLISECONDS})")
         output: bytes = library.Z3_eval_smtlib2_string(self._context, script.encode())

@@ -1,7 +1,5 @@
 """Finds launches in text, without a parser."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """One run of clang's parser, with its files, places and errors."""
 
-from __future__ import annotations
-
 import ctypes
 import os
 import re

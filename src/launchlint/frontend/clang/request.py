@@ -1,7 +1,5 @@
 """What to parse, and how a parse can fail. Importing this does not load libclang."""
 
-from __future__ import annotations
-
 import os
 import shlex
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Finds `launchlint:` comments and keeps track of which ones found their function."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

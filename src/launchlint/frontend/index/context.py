@@ -1,7 +1,5 @@
 """What the lowering of one parse shares between its functions."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 

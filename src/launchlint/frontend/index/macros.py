@@ -1,7 +1,5 @@
 """The project's macros, read from its text: lost code may name more than it shows."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from typing import NamedTuple

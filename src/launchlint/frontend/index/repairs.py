@@ -3,8 +3,6 @@
 An edit keeps every offset, and leaves an error at its place, so the code it removed is `Lost`.
 """
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple

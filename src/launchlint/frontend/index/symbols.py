@@ -1,7 +1,5 @@
 """Keys and names of functions and globals, and the queue of those that are still to lower."""
 
-from __future__ import annotations
-
 import re
 from collections import deque
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Clang's types as IR types."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from launchlint.frontend.clang import kinds

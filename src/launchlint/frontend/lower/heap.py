@@ -1,7 +1,5 @@
 """`new` and `delete`. Their children are ambiguous, so their form is read from the text."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from launchlint.frontend.clang import kinds

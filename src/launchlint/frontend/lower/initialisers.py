@@ -1,7 +1,5 @@
 """Initial values. libclang shows a braced list as written, so its meaning is worked out here."""
 
-from __future__ import annotations
-
 from collections import deque
 from typing import NamedTuple
 
