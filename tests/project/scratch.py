@@ -18,6 +18,7 @@ from launchlint.project.compile_commands import load_database
 from launchlint.project.discovery import discover
 from launchlint.project.layout import Layout
 from launchlint.run.check import check
+from launchlint.source.files import Files
 
 KERNEL = "__global__ void fill(int *p) { p[threadIdx.x] = 1; }\n"
 LAUNCHER = KERNEL + "void launch(int *p) { fill<<<1, 8>>>(p); }\n"
@@ -58,7 +59,7 @@ class Scratch:
     def layout(self, options=None, **run):
         (tree,) = discover([str(self.root)], RunOptions(**run))
         database = load_database(run.get("compile_commands"), tree.root)
-        return Layout(tree, options or Options(), database, Cache(None))
+        return Layout(tree, options or Options(), database, Cache(None), Files())
 
     def program(self, unit):
         project = Project(self.layout())

@@ -42,3 +42,4 @@ class RunOptions(NamedTuple):
     jobs: int = 0  # 0: every core
     cache_dir: str | None = None  # None: the user's cache folder
     use_cache: bool = True
+    overlay: tuple[tuple[str, str], ...] = ()  # paths, each with the text to read in its place

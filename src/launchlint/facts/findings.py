@@ -76,6 +76,7 @@ class LaunchReport(NamedTuple):
     requirements: tuple[str, ...] = ()  # "`out` needs at least rows*cols floats"
     analysed: bool = False  # its kernel's body was executed
     files: tuple[str, ...] = ()  # that hold its kernels, the code they call, and its buffers
+    given: tuple[str, ...] = ()  # what its source does not say: "COUNT is 1000 (Makefile:1)"
 
 
 class Problem(NamedTuple):

@@ -31,12 +31,14 @@ def modelled_functions(options: Options) -> frozenset[str]:
 
 
 class Layout:
-    def __init__(self, tree: Tree, options: Options, database: Database, cache: Cache) -> None:
+    def __init__(
+        self, tree: Tree, options: Options, database: Database, cache: Cache, files: Files
+    ) -> None:
         self.tree = tree
         self.options = options
         self.cache = cache
         self.fingerprint = lowering_fingerprint()
-        self.files = Files()
+        self.files = files
         self.inventory = Inventory(self.files, cache, self.fingerprint, modelled_functions(options))
         self.includes = Includes(self.inventory, tree.by_name)
         self._database = database

@@ -16,6 +16,7 @@ from launchlint.project.discovery import discover
 from launchlint.project.layout import Layout
 from launchlint.run.scheduler import Progress, Scheduler
 from launchlint.run.survey import Survey
+from launchlint.source.files import Files
 
 
 def check(
@@ -34,7 +35,7 @@ def check(
             import_module("launchlint.checking.entry")
         for tree in trees:
             database = load_database(run.compile_commands, tree.root)
-            project = Project(Layout(tree, options, database, cache))
+            project = Project(Layout(tree, options, database, cache, Files(run.overlay)))
             with closing(Scheduler(project, run.jobs, progress)) as scheduler:
                 reports.append(Survey(project, scheduler).run())
     return Report(

@@ -6,6 +6,7 @@ import errno
 import os
 import re
 import stat
+from collections.abc import Iterable
 
 from launchlint.ir.source import Span
 
@@ -20,11 +21,14 @@ _HALF_A_CHARACTER = re.compile(r'(?<=[^\0-\x7f])\\(?=[ \t]*\n|"[ \t]*[,;)])')
 
 
 class Files:
-    def __init__(self) -> None:
+    def __init__(self, overlay: Iterable[tuple[str, str]] = ()) -> None:
+        self.overlay = dict(overlay)  # by absolute path: text that stands in for the disk's
         self._lines: dict[str, list[str]] = {}
 
     def read(self, path: str) -> str:
         """The text, with `\\n` line ends. Raises OSError, with the cause in `strerror`."""
+        if path in self.overlay:
+            return self.overlay[path]
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
             raise OSError(errno.EINVAL, "not a regular file", path)
