@@ -16,7 +16,7 @@ _PRELUDES = {"cuda": "launchlint_cuda.h", "c": "launchlint_host.h", "c++": "laun
 _COMMON = """-nostdinc -ferror-limit=0 -fno-spell-checking -w -Wno-everything -fno-caret-diagnostics
     -Xclang -disable-pragma-debug-crash"""
 _HOST = "-target x86_64-unknown-linux-gnu"
-_CXX = f"{_HOST} -std=gnu++17 -nostdinc++ -fdeclspec"
+_CXX = f"{_HOST} -std=gnu++20 -nostdinc++ -fdeclspec"
 _FLAGS = {
     "c": f"-x c {_HOST} -std=gnu17 -fdeclspec",
     "c++": f"-x c++ {_CXX}",

@@ -5,7 +5,9 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#ifndef CUDA_VERSION
 #define CUDA_VERSION 12040
+#endif
 #define CUDAAPI
 #define CUDA_CB
 

@@ -4,7 +4,9 @@
 #include <ll/cuda_graphs.h>
 #include <texture_types.h>
 
+#ifndef CUDART_VERSION
 #define CUDART_VERSION 12040
+#endif
 #define __LL_STREAM cudaStream_t __LL_DEFAULT(0)
 #define __LL_KIND enum cudaMemcpyKind
 #define __LL_FORMAT const struct cudaChannelFormatDesc *
