@@ -138,8 +138,24 @@ UNKNOWN = SAFE._replace(verdict="unknown")
         (
             Report(launches=(SAFE, UNKNOWN), files_given=1, files_analysed=1),
             Withheld(),
-            "No findings. 2 launches: 1 proved safe, 0 faulty, 1 unknown "
+            "No findings, but 1 launch was not analysed. 2 launches: 1 proved safe, 0 faulty, "
+            "1 unknown (`launchlint launches` says why).",
+        ),
+        (
+            Report(
+                launches=(UNKNOWN._replace(analysed=True),) * 2,
+                problems=(Problem("a.cu", "timed out"),),
+                skipped=("a.hip",),
+            ),
+            Withheld(),
+            "No findings, but 2 launches were not settled, 1 GPU file was skipped and 1 problem "
+            "was reported. 2 launches: 0 proved safe, 0 faulty, 2 unknown "
             "(`launchlint launches` says why).",
+        ),
+        (
+            report_of(overrun("a.cu"), skipped=("a.hip", "b.cu.in")),
+            Withheld(),
+            "1 error. 1 launch: 0 proved safe, 1 faulty, 0 unknown. 2 GPU files were skipped.",
         ),
         (
             Report(launches=(SAFE,), files_given=1, files_analysed=1),
@@ -179,6 +195,7 @@ def test_the_launch_table_gives_reasons_remedies_and_requirements(program):
             (reason,),
             "n blocks x 32 threads",
             ("`out` needs at least 32*n floats",),
+            given=("n is 1000 (Makefile:1)",),
         ),
     )
     report = Report(launches=launches, files_given=1, files_analysed=1)
@@ -190,7 +207,8 @@ unknown  fill.cu:12  scale<float>  n blocks x 32 threads
          reason: the size of `out` is unknown (fill.cu:8)
          remedy: add a model
          requires: `out` needs at least 32*n floats
+         given: n is 1000 (Makefile:1)
 
-2 launches: 1 proved safe, 0 faulty, 1 unknown.
+2 launches: 1 proved safe, 0 faulty, 1 unknown. 1 launch was not analysed.
 """
     )

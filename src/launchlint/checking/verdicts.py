@@ -67,6 +67,7 @@ def combine(reports: Sequence[LaunchReport]) -> LaunchReport:
         reports[0].requirements,
         any(report.analysed for report in reports),
         tuple(sorted({path for report in reports for path in report.files})),
+        tuple(dict.fromkeys(fact for report in reports for fact in report.given)),
     )
 
 

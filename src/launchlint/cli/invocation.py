@@ -78,7 +78,8 @@ class Invocation:
         if len(batches) == 1:
             batches = dict.fromkeys(batches, self._flags.paths)
         with working() as progress:
-            return merged([check(paths, *how, progress) for how, paths in batches.items()])
+            report = merged([check(paths, *how, progress) for how, paths in batches.items()])
+        return report._replace(skipped=self._scope.skipped)
 
 
 def _macro(define: str) -> str:

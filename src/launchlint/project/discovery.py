@@ -8,8 +8,10 @@ from launchlint.config.errors import UsageError
 from launchlint.config.options import RunOptions
 from launchlint.facts.findings import Problem
 from launchlint.project.ignore import Patterns, is_ignored, read_patterns
+from launchlint.project.outline import outline
 from launchlint.project.standins import STAND_IN_FOLDER, stand_in_for_copy
-from launchlint.source.paths import inside, kind_of, upwards
+from launchlint.source.files import Files
+from launchlint.source.paths import TEMPLATE, inside, kind_of, unread_form, upwards
 
 REPOSITORY_MARKERS = (".git", ".hg")
 PROJECT_MARKERS = (
@@ -32,6 +34,7 @@ class Tree(NamedTuple):
     by_name: dict[str, list[str]]  # every file that an #include or an fopen could mean
     problems: tuple[Problem, ...] = ()
     remarks: tuple[str, ...] = ()
+    skipped: frozenset[str] = frozenset()  # in the given folders: GPU code in an unread form
 
 
 def discover(paths: Sequence[str], run: RunOptions) -> list[Tree]:
@@ -106,6 +109,14 @@ def _existing(path: str) -> str:
     return os.path.join(os.path.realpath(folder), name)
 
 
+def _has_gpu_code(unread: str) -> bool:
+    """A template of a C or C++ file, such as config.h.in, seldom has any."""
+    filled_in = os.path.splitext(unread)[0]
+    if unread_form(unread) != TEMPLATE or kind_of(filled_in) in ("cuda", "opencl", None):
+        return True
+    return outline(Files().text(unread), header=False).gpu
+
+
 class _Crawl:
     def __init__(self, root: str, exclude: Patterns) -> None:
         self._root = root
@@ -113,6 +124,7 @@ class _Crawl:
         self._stand_ins = os.path.realpath(STAND_IN_FOLDER)
         self._visited: set[str] = set()
         self._sources: set[str] = set()
+        self._unread: set[str] = set()
         self._by_name: dict[str, list[str]] = {}
         self._unreadable: list[Problem] = []
 
@@ -122,6 +134,7 @@ class _Crawl:
             if not too_wide(folder):
                 self._search(folder, repository, deep=True)
         selected: set[str] = set()
+        skipped: set[str] = set()
         problems, remarks = [], []
         for path in given:
             if os.path.isdir(path):
@@ -130,6 +143,7 @@ class _Crawl:
                     remarks.append(f"{path} is not a project, so its subfolders were not searched")
                 self._search(path, (), deep=not shallow)  # naming it overrides .gitignore
                 selected.update(source for source in self._sources if inside(source, path))
+                skipped.update(other for other in self._unread if inside(other, path))
                 problems += [problem for problem in self._unreadable if inside(problem.path, path)]
                 continue
             selected.add(path)
@@ -147,6 +161,7 @@ class _Crawl:
             {name: sorted(set(paths)) for name, paths in self._by_name.items()},
             tuple(problems),
             tuple(remarks),
+            frozenset(skipped),
         )
 
     def _name(self, path: str) -> None:
@@ -196,9 +211,13 @@ class _Crawl:
         if entry.name.startswith("._"):  # macOS keeps a file's attributes under this name
             return
         self._name(path)
-        if excluded or kind_of(path) is None or stand_in_for_copy(path):
+        if excluded or not (kind_of(path) or unread_form(path)) or stand_in_for_copy(path):
             return
         if is_ignored(patterns, path, False) or self._exclude.ignores(path, False):
+            return
+        if kind_of(path) is None:
+            if _has_gpu_code(path):
+                self._unread.add(path)
             return
         if entry.is_symlink():
             target = os.path.realpath(path)

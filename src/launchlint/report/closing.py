@@ -4,7 +4,9 @@ from collections import Counter
 from typing import NamedTuple
 
 from launchlint.facts.findings import SEVERITIES, Finding, Problem, Report
-from launchlint.source.paths import relative
+from launchlint.source.paths import relative, unread_form
+
+_NAMED_FILES = 3
 
 
 class Withheld(NamedTuple):
@@ -50,11 +52,36 @@ def launch_totals(report: Report, hint: str = "") -> str:
     )
 
 
-def unanalysed_files(report: Report) -> str:
+def skipped_files(report: Report) -> list[str]:
+    """One remark for each form of GPU file that was passed over."""
+    by_form: dict[str, list[str]] = {}
+    for path in report.skipped:
+        by_form.setdefault(unread_form(path), []).append(relative(path))
+    return [
+        ", ".join(paths[:_NAMED_FILES])
+        + f" and {len(paths) - _NAMED_FILES} more" * (len(paths) > _NAMED_FILES)
+        + f": skipped, as launchlint does not read {form}"
+        for form, paths in by_form.items()
+    ]
+
+
+def gaps(report: Report, with_unsettled: bool = True) -> str:
+    """A clause on all that the run leaves open; empty if it leaves nothing."""
+    unknown = Counter(each.analysed for each in report.launches if each.verdict == "unknown")
+    clauses = [
+        f"{counted(number, one, many)} {what}"
+        for number, one, many, what in (
+            (unknown[False], "launch was", "launches were", "not analysed"),
+            (unknown[True] * with_unsettled, "launch was", "launches were", "not settled"),
+            (len(report.skipped), "GPU file was", "GPU files were", "skipped"),
+            (len(report.problems), "problem was", "problems were", "reported"),
+        )
+        if number
+    ]
     missing = report.files_given - report.files_analysed
-    if missing <= 0 or (not report.files_analysed and nothing_checked(report)):
-        return ""
-    return f"{missing} of {counted(report.files_given, 'file')} could not be analysed."
+    if missing > 0 and (report.files_analysed or not nothing_checked(report)):
+        clauses.append(f"{missing} of {counted(report.files_given, 'file')} could not be analysed")
+    return " and ".join(filter(None, (", ".join(clauses[:-1]), *clauses[-1:])))
 
 
 def finding_totals(findings: tuple[Finding, ...]) -> str:
@@ -73,11 +100,18 @@ def closing_line(report: Report, withheld: Withheld) -> str:
         )
         if number
     )
-    nothing = nothing_checked(report)
-    sentences = []
-    if aside or not nothing:
-        totals = finding_totals(report.findings) or "No findings"
-        sentences.append(f"{totals} ({aside})." if aside else f"{totals}.")
-    sentences.append(nothing or launch_totals(report, " (`launchlint launches` says why)"))
-    sentences.append(unanalysed_files(report))
-    return " ".join(filter(None, sentences))
+    nothing, left = nothing_checked(report), gaps(report)
+    totals = finding_totals(report.findings) or "No findings"
+    if aside:
+        totals += f" ({aside})"
+    launches = nothing or launch_totals(report, " (`launchlint launches` says why)")
+    if nothing and not aside:
+        return with_gaps(nothing, report)
+    if left and not report.findings:
+        return f"{totals}, but {left}. {launches}"
+    return with_gaps(f"{totals}. {launches}", report)
+
+
+def with_gaps(sentences: str, report: Report) -> str:
+    left = gaps(report, with_unsettled=False)  # the totals have those
+    return f"{sentences} {left}." if left else sentences

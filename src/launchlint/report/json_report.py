@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from launchlint.facts.findings import Finding, LaunchReport, Reason, Report, Witness
 from launchlint.ir.source import Span
-from launchlint.report.closing import Withheld
+from launchlint.report.closing import Withheld, skipped_files
 from launchlint.report.escape import inert_json
 from launchlint.source.paths import relative
 
@@ -37,7 +37,8 @@ def _coverage(report: Report) -> dict[str, object]:
             {**problem._asdict(), "path": relative(problem.path), "line": problem.line or None}
             for problem in report.problems
         ],
-        "remarks": report.remarks,
+        "remarks": (*report.remarks, *skipped_files(report)),
+        "skipped": [relative(path) for path in report.skipped],
         "files": {"given": report.files_given, "analysed": report.files_analysed},
     }
 
@@ -87,6 +88,7 @@ def _launch(launch: LaunchReport) -> dict[str, object]:
         "shape": launch.shape,
         "requirements": launch.requirements,
         "analysed": launch.analysed,
+        "given": launch.given,
     }
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from launchlint.facts.findings import LaunchReport, Report
-from launchlint.report.closing import launch_totals, nothing_checked, unanalysed_files
+from launchlint.report.closing import launch_totals, nothing_checked, with_gaps
 from launchlint.report.escape import printable
 from launchlint.report.styled import STYLES, Line, cells, paragraph
 from launchlint.report.text import caveats
@@ -33,7 +33,7 @@ def launch_table(report: Report, width: int) -> list[Line]:
             lines += _explanation(launch, width)
         lines.append([])
     totals = nothing_checked(report._replace(findings=())) or launch_totals(report)
-    closing = f"{totals} {unanalysed_files(report)}"
+    closing = with_gaps(totals, report)
     return [*lines, *caveats(report, width), *paragraph([], closing, width, "bold")]
 
 
@@ -52,4 +52,6 @@ def _explanation(launch: LaunchReport, width: int) -> list[Line]:
             lines += paragraph([(f"{_INDENT}remedy: ", STYLES["help"])], reason.remedy, width)
     for requirement in launch.requirements:
         lines += paragraph([(f"{_INDENT}requires: ", "bold")], requirement, width)
+    for fact in launch.given:
+        lines += paragraph([(f"{_INDENT}given: ", "bold")], fact, width)
     return lines

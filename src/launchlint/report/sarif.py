@@ -12,7 +12,7 @@ from urllib.parse import quote
 from launchlint import __version__
 from launchlint.facts.findings import Finding, Problem, Report
 from launchlint.ir.source import Span
-from launchlint.report.closing import nothing_checked
+from launchlint.report.closing import gaps, nothing_checked, skipped_files
 from launchlint.report.escape import inert_json, printable
 from launchlint.report.identity import fingerprints
 from launchlint.report.text import details
@@ -46,9 +46,10 @@ def sarif_report(
     names = list(descriptors)
     prints = fingerprints(report.findings, sources, root)
     notifications = [_notification(problem, root) for problem in report.problems]
+    left = gaps(report._replace(problems=()))  # each problem has a notification already
     notifications += [
         {"level": "note", "message": _message(printable(remark))}
-        for remark in (*report.remarks, nothing_checked(report))
+        for remark in (*report.remarks, *skipped_files(report), nothing_checked(report), left)
         if remark
     ]
     driver = {"name": "launchlint", "version": __version__, "rules": list(descriptors.values())}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from launchlint.facts.findings import Finding, Report, Verification
-from launchlint.report.closing import Withheld, closing_line, problem_text
+from launchlint.report.closing import Withheld, closing_line, problem_text, skipped_files
 from launchlint.report.escape import printable
 from launchlint.report.excerpt import bars, marked_source
 from launchlint.report.styled import STYLES, Line, paragraph
@@ -31,7 +31,7 @@ def caveats(report: Report, width: int) -> list[Line]:
     for problem in report.problems:
         lead = ("error: ", STYLES["error"]) if problem.fatal else ("problem: ", STYLES["warning"])
         lines += paragraph([lead], problem_text(problem), width)
-    for remark in report.remarks:
+    for remark in (*report.remarks, *skipped_files(report)):
         lines += paragraph([("remark: ", STYLES["note"])], remark, width)
     return lines
 

@@ -21,6 +21,7 @@ class Scope(NamedTuple):
     files: tuple[str, ...]  # to report on
     exclude: tuple[str, ...] = ()  # every config's exclusions, as patterns from one root
     exclude_root: str = ""
+    skipped: tuple[str, ...] = ()
 
 
 def common_folder(paths: Sequence[str]) -> str:
@@ -54,7 +55,8 @@ def scope_of(paths: Sequence[str], configs: Configs, flags_exclude: bool) -> Sco
         if entry
     }
     kept = sorted(path for path in selected if not exclusions[path])
-    return Scope(tuple(kept), tuple(sorted(patterns)), root)
+    skipped = {path for tree in trees for path in tree.skipped if not configs.exclusion(path)}
+    return Scope(tuple(kept), tuple(sorted(patterns)), root, tuple(sorted(skipped)))
 
 
 def merged(reports: list[Report]) -> Report:
@@ -70,7 +72,9 @@ def merged(reports: list[Report]) -> Report:
     launches: dict[Span, LaunchReport] = {}
     every_launch = (launch for report in reports for launch in report.launches)
     for launch in sorted(every_launch, key=lambda each: _WORST_FIRST.index(each.verdict)):
-        launches.setdefault(launch.span, launch)
+        worst = launches.get(launch.span, launch)
+        given = tuple(dict.fromkeys(worst.given + launch.given))
+        launches[launch.span] = worst._replace(given=given)
     return Report(
         findings=tuple(findings[key] for key in sorted(findings)),
         launches=tuple(launches[span] for span in sorted(launches)),

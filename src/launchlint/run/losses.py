@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 
 from launchlint.facts.findings import LaunchReport, Problem
@@ -12,6 +13,8 @@ from launchlint.ir.program import Site
 from launchlint.ir.source import Span
 from launchlint.linking.symbols import UnitSummary
 from launchlint.project.layout import Layout
+from launchlint.source.paths import kind_of
+from launchlint.source.tokens import COMMENT_OR_STRING, blank
 
 _NAMED_INCLUDES = 3
 _CLANG_LIMIT = re.compile(r"exceeded maximum|nested too deeply")
@@ -41,6 +44,23 @@ def failed_to_parse(unit: str) -> str:
     return f"{os.path.basename(unit)} could not be parsed"
 
 
+def unclosed_comment(path: str, text: str) -> tuple[Problem, list[Site]] | None:
+    """The problem and the launches, if a comment that never ends hides some."""
+    if text.rfind("/*") <= text.rfind("*/"):
+        return None
+    last = deque(COMMENT_OR_STRING.finditer(text), maxlen=1)
+    if not last or not last[0][0].startswith("/*") or last[0][0][2:].endswith("*/"):
+        return None
+    start = last[0].start()
+    line = text.count("\n", 0, start) + 1
+    hidden = scan_sites(path, blank(text[:start]) + text[start:].replace("/*", "  "))
+    if not hidden:
+        return None
+    message = f"this comment is never closed, and hides {_count(len(hidden), 'launch', 'launches')}"
+    lost = f"the comment that opens on line {line} is never closed"
+    return Problem(path, message, line), [site._replace(lost=lost) for site in hidden]
+
+
 def damage(unit: str, summary: UnitSummary, relevant: Iterable[str]) -> Problem | None:
     """What a unit's errors cost, if anything. `relevant` has the keys that lead to the GPU."""
     errors = [error for error in summary.errors if not error.annotation]
@@ -60,6 +80,8 @@ def damage(unit: str, summary: UnitSummary, relevant: Iterable[str]) -> Problem 
         costs = ["all of its code"]
     if not costs and (runaways := [e for e in errors if _CLANG_LIMIT.search(e.message)]):
         costs, errors = ["a part of it"], runaways
+    if not costs and errors and kind_of(unit) == "opencl":  # any error fails the whole program
+        costs = ["a part of it"]
     if not costs:
         return None
     message, line = f"{' and '.join(costs)} could not be parsed", 0

@@ -23,6 +23,7 @@ from launchlint.run.losses import (
     failed_to_parse,
     limits_reached,
     merge_sites,
+    unclosed_comment,
     written_sites,
 )
 from launchlint.run.scheduler import Scheduler
@@ -42,6 +43,9 @@ class Survey:
         self._crashed: set[Node] = set()
         self._skipped: set[Span] = set()  # some of their instantiations were not analysed
         self._remarks: list[str] = []
+        text = self._layout.inventory.text
+        comments = (unclosed_comment(path, text(path)) for path in self._layout.tree.selected)
+        self._unclosed = list(filter(None, comments))
 
     def run(self) -> Report:
         self._parse_seeds()
@@ -179,6 +183,8 @@ class Survey:
             yield from parsed[unit].summary.sites
         for _, outcome in sorted(self._outcomes.items()):
             yield from outcome.sites
+        for _, hidden in self._unclosed:
+            yield from hidden
         for path in sorted(layout.tree.selected - self._files_read()):
             broken = next((unit for unit in (path, *layout.covering(path)) if unit in failed), None)
             reason = failed_to_parse(broken) if broken else "no file that was parsed includes it"
@@ -217,6 +223,7 @@ class Survey:
         selected = layout.tree.selected
         problems = [*layout.tree.problems, *self._parse_problems()]
         problems += [p for outcome in self._outcomes.values() for p in outcome.result.problems]
+        problems += [problem for problem, _ in self._unclosed]
         cut = dict.fromkeys(self._skipped, _TOO_MANY)
         cut.update(pair for _, each in sorted(self._outcomes.items()) for pair in each.result.cut)
         problems += limits_reached(launches, cut)

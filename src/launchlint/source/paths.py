@@ -19,11 +19,28 @@ _KINDS: dict[str, FileKind] = {
     **dict.fromkeys((".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".clh"), "header"),
     **dict.fromkeys((".inl", ".ipp", ".tpp", ".tcc", ".inc"), "header"),
 }
+_UNREAD_LANGUAGES = {
+    ".hip": "HIP",
+    ".cuf": "CUDA Fortran",
+    ".clcpp": "C++ for OpenCL",
+    ".metal": "Metal",
+    ".cucc": "files of this name",
+}
+TEMPLATE = "templates that a build fills in"
+_TEMPLATES = frozenset({".in", ".j2", ".jinja", ".jinja2", ".mako", ".template", ".tmpl", ".tpl"})
 
 
 def kind_of(path: str) -> FileKind | None:
     extension = os.path.splitext(path)[1]
     return "c++" if extension == ".C" else _KINDS.get(extension.lower())
+
+
+def unread_form(path: str) -> str:
+    """What a file is, if it may hold GPU code that is never parsed; otherwise empty."""
+    stem, extension = os.path.splitext(path.lower())
+    if extension in _TEMPLATES and (kind_of(stem) or unread_form(stem)):
+        return TEMPLATE
+    return _UNREAD_LANGUAGES.get(extension, "")
 
 
 def inside(path: str, folder: str) -> bool:
