@@ -88,9 +88,9 @@ class Cache:
         self.folder = folder and os.path.abspath(folder)
 
     def read(self, key: str) -> bytes | None:
-        if not self.folder:
+        path = self._place(key)
+        if path is None or os.path.islink(path):
             return None
-        path = os.path.join(self.folder, key[:2], key)
         try:
             with open(path, "rb") as file:
                 data = zlib.decompress(file.read())  # its checksum rejects a damaged entry
@@ -101,18 +101,26 @@ class Cache:
         return data[len(key) :] if data.startswith(key.encode()) else None
 
     def write(self, key: str, data: bytes) -> None:
-        if not self.folder:
+        path = self._place(key)
+        if path is None:
             return
-        path = os.path.join(self.folder, key[:2], key)
         partial = f"{path}.{os.getpid()}"
         try:
             os.makedirs(os.path.dirname(path), exist_ok=True)
             with open(partial, "xb") as file:
                 file.write(zlib.compress(key.encode() + data, 1))
             os.replace(partial, path)
-        except OSError:
+        except BaseException as error:
             with suppress(OSError):
                 os.unlink(partial)
+            if not isinstance(error, OSError):
+                raise
+
+    def _place(self, key: str) -> str | None:
+        """The folder may lie in the checked tree, so no link in it is followed."""
+        if not self.folder or os.path.islink(shard := os.path.join(self.folder, key[:2])):
+            return None
+        return os.path.join(shard, key)
 
     def prune(self, limit: int = MAX_BYTES) -> None:
         """Now and then, drop the least recently used entries that exceed the limit."""
@@ -120,11 +128,12 @@ class Cache:
             return
         marker = os.path.join(self.folder, _PRUNED_MARKER)
         with suppress(OSError):
-            if 0 <= time.time() - os.stat(marker).st_mtime < PRUNE_EVERY_SECONDS:
+            if 0 <= time.time() - os.lstat(marker).st_mtime < PRUNE_EVERY_SECONDS:
                 return
         with suppress(OSError):
-            open(marker, "ab").close()
-            os.utime(marker)
+            with suppress(FileNotFoundError):
+                os.unlink(marker)
+            open(marker, "xb").close()
             total = 0
             for _, size, path in sorted(_entries(self.folder), reverse=True):
                 total += size
@@ -136,8 +145,10 @@ class Cache:
 def _entries(folder: str) -> Iterator[tuple[float, int, str]]:
     """Only files that a cache could have written: the user may keep others in the folder."""
     for shard in filter(_SHARD.fullmatch, os.listdir(folder)):
+        if os.path.islink(os.path.join(folder, shard)):
+            continue
         for name in filter(_ENTRY.fullmatch, os.listdir(os.path.join(folder, shard))):
             path = os.path.join(folder, shard, name)
             with suppress(OSError):
-                status = os.stat(path)
+                status = os.lstat(path)
                 yield status.st_mtime, max(status.st_size, 4096), path

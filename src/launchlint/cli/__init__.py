@@ -7,15 +7,19 @@ import os
 import sys
 from collections.abc import Sequence
 
+from launchlint.processes.signals import Interruption
+
 _INTERRUPTED = 130
 
 
 def main() -> None:
     # What the imports allocate lives to the end, so collecting is wasted, now and at exit.
     gc.set_threshold(200_000, 50, 50)
+    interruption = Interruption()
+    interruption.listen()
     code = run(sys.argv[1:])
     gc.freeze()
-    sys.exit(code)
+    sys.exit(interruption.status or code)
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -47,9 +51,12 @@ def _dispatch(arguments: Sequence[str]) -> int:
     import typer
 
     from launchlint.cli.app import application
+    from launchlint.cli.files import confined
     from launchlint.config.errors import UsageError
 
     app = application(arguments[0] if arguments else "")
+    for command in app.registered_commands:
+        command.callback = command.callback and confined(command.callback)
     try:
         return int(app(list(arguments), prog_name="launchlint", standalone_mode=False) or 0)
     except typer.TyperException as error:

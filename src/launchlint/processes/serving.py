@@ -3,7 +3,6 @@
 import faulthandler
 import gc
 import os
-import signal
 import sys
 import threading
 from collections.abc import Callable
@@ -11,6 +10,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from launchlint.processes.pipes import Pipes
+from launchlint.processes.signals import leave_stopping_to_the_parent
 from launchlint.processes.watchdog import TICK_SECONDS, Watchdog
 
 MEMORY_BYTES = 2**30
@@ -36,8 +36,7 @@ def debugging() -> bool:
 
 def serve(handler: Handler, limits: Limits, channel: Pipes, parent: int) -> None:
     """Run tasks on a thread with a deep stack, for as long as the parent lives."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C, and ends its children
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    leave_stopping_to_the_parent()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # an include must not consume the user's input
     os.dup2(2 if debugging() else os.open(os.devnull, os.O_WRONLY), 1)  # kernels may printf
     sys.stdout = sys.stderr = open(  # noqa: SIM115

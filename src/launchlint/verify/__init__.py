@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from launchlint.facts.findings import Finding, Verification
-from launchlint.verify.errors import VerifyError
+from launchlint.source.boundary import Boundary
+from launchlint.verify.errors import VerifyError, outside_message
+from launchlint.verify.includes import sealed_options, sealed_source
 from launchlint.verify.overruns import show_overrun
 from launchlint.verify.plan import Plan, make_plan
 from launchlint.verify.pointers import show_bad_pointer
@@ -38,13 +40,14 @@ def verify_findings(
     device: str | None = None,
     timeout: float = 30.0,
     progress: Progress | None = None,
+    boundary: Boundary | None = None,
 ) -> tuple[Finding, ...]:
     """The same findings, each with its verification. `timeout` is for one finding."""
 
     def verify(finding: Finding) -> Verification:
         if finding.scenario is None:
             return Verification("skipped", "nothing to run for this rule")
-        return verify_plan(make_plan(finding, include_paths, defines), device, timeout)
+        return verify_plan(make_plan(finding, include_paths, defines, boundary), device, timeout)
 
     listed = tuple(findings)
     return _verify_each(listed, lambda position: verify(listed[position]), progress)
@@ -56,9 +59,14 @@ def emit_reproducers(
     *,
     include_paths: Sequence[str] = (),
     defines: Sequence[str] = (),
+    boundary: Boundary | None = None,
+    remark: Callable[[str], None] | None = None,
 ) -> list[str]:
     """Write a reproducer for each finding that a device can show, and return their folders."""
-    plans = [make_plan(f, include_paths, defines) for f in findings if f.scenario is not None]
+    plans = [make_plan(f, include_paths, defines, boundary) for f in findings if f.scenario]
+    for path in sorted({path for plan in plans for path in plan.left_out}):
+        if remark is not None:
+            remark(f"Left out of the reproducers: {outside_message(path)}.")
     try:
         os.makedirs(folder, exist_ok=True)
         return [str(write_plan(plan, Path(folder))) for plan in plans]
@@ -85,6 +93,8 @@ def verify_folder(
 def verify_plan(plan: Plan, device: str | None, timeout: float) -> Verification:
     if plan.problem:
         return Verification("inconclusive", plan.problem)
+    source = sealed_source(plan.source, plan.scenario.api)
+    plan = plan._replace(source=source, options=sealed_options(plan.options))
     session = Session(plan.scenario.api, device, timeout)
     try:
         return EXPERIMENTS[plan.scenario.fault.kind](plan, session)

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import os
-import re
 import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from launchlint.facts.findings import Finding
 from launchlint.facts.scenario import Scenario
-from launchlint.source.files import Files
-
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">].*$', re.MULTILINE)
-_ONCE = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+once\b.*$", re.MULTILINE)
+from launchlint.source.boundary import Boundary
+from launchlint.verify.errors import outside_message
+from launchlint.verify.includes import Inliner
 
 
 class Plan(NamedTuple):
@@ -21,6 +19,7 @@ class Plan(NamedTuple):
     source: str = ""
     options: str = ""  # OpenCL's build options
     problem: str = ""  # why there is no source
+    left_out: tuple[str, ...] = ()  # included files that lie outside the project
 
     @property
     def scenario(self) -> Scenario:
@@ -28,15 +27,25 @@ class Plan(NamedTuple):
         return self.finding.scenario
 
 
-def make_plan(finding: Finding, include_paths: Sequence[str], defines: Sequence[str]) -> Plan:
-    """`include_paths` and `defines` serve where the scenario does not have its own."""
+def make_plan(
+    finding: Finding,
+    include_paths: Sequence[str],
+    defines: Sequence[str],
+    boundary: Boundary | None = None,
+) -> Plan:
+    """`include_paths` and `defines` serve where the scenario does not have its own.
+
+    Text is taken only from within `boundary`: by default, the kernel's folder and `include_paths`.
+    """
     plan = Plan(finding)
     scenario = plan.scenario
     folders = scenario.include_paths or tuple(include_paths)
     if scenario.fault.kind == "copy":
         return plan
+    if boundary is None:
+        boundary = Boundary().with_named([*_homes(scenario), *include_paths])
     if scenario.api == "opencl":
-        return _opencl_plan(plan, folders)
+        return _opencl_plan(plan, folders, boundary)
 
     from launchlint.verify.excerpt.cutting import cut_kernel
     from launchlint.verify.excerpt.request import ExcerptError, Request
@@ -51,22 +60,30 @@ def make_plan(finding: Finding, include_paths: Sequence[str], defines: Sequence[
         folders,
         scenario.defines or tuple(defines),
         scenario.kernel_key,
+        boundary,
     )
     try:
         excerpt = cut_kernel(request)
     except ExcerptError as error:
         return plan._replace(problem=f"the kernel could not be cut from its source: {error}")
+    if excerpt.outside:
+        problem = f"the kernel was not copied: {outside_message(excerpt.outside[0])}"
+        return plan._replace(problem=problem, left_out=excerpt.outside)
     return Plan(finding._replace(scenario=scenario._replace(kernel=excerpt.kernel)), excerpt.text)
 
 
-def _opencl_plan(plan: Plan, include_paths: tuple[str, ...]) -> Plan:
-    scenario = plan.scenario
+def _homes(scenario: Scenario) -> list[str]:
     places = [scenario.unit, scenario.kernel_span.path if scenario.kernel_span else ""]
-    homes = [os.path.dirname(place) for place in places if place]
+    return [os.path.dirname(place) for place in places if place]
+
+
+def _opencl_plan(plan: Plan, include_paths: tuple[str, ...], boundary: Boundary) -> Plan:
+    scenario, homes = plan.scenario, _homes(plan.scenario)
     named, options = _split_options(scenario.options)
     folders = [os.path.join(home, folder) for folder in named for home in (*homes, ".")]
-    source = _with_includes(scenario.source, [*folders, *homes, *include_paths], (), set())
-    return Plan(plan.finding, source, options)
+    inliner = Inliner([*folders, *homes, *include_paths, "."], boundary)
+    source = inliner.expand(scenario.source)
+    return Plan(plan.finding, source, options, left_out=tuple(inliner.left_out))
 
 
 def _split_options(options: str) -> tuple[list[str], str]:
@@ -82,23 +99,3 @@ def _split_options(options: str) -> tuple[list[str], str]:
         elif word != "-Werror":  # a warning about our own rewriting must not stop the build
             others.append(word)
     return folders, " ".join(others)
-
-
-def _with_includes(source: str, folders: list[str], opened: tuple[str, ...], once: set[str]) -> str:
-    def expand(match: re.Match[str]) -> str:
-        nearest = [os.path.dirname(path) for path in opened[-1:]]
-        candidates = (os.path.realpath(os.path.join(f, match[1])) for f in (*nearest, *folders))
-        path = next(filter(os.path.isfile, candidates), None)
-        if path is None:
-            return match[0]
-        if path in opened or path in once:
-            return ""
-        try:
-            text, pragmas = _ONCE.subn("", Files().read(path))
-        except OSError:
-            return match[0]
-        if pragmas:
-            once.add(path)
-        return _with_includes(text, folders, (*opened, path), once)
-
-    return _INCLUDE.sub(expand, source)

@@ -15,6 +15,8 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 from launchlint.facts.findings import Finding
 from launchlint.facts.scenario import Address, ArgumentImage, BufferImage, Scenario
 from launchlint.ir.source import Span
+from launchlint.source.boundary import Boundary
+from launchlint.source.writing import replace_file
 from launchlint.verify.errors import VerifyError
 from launchlint.verify.plan import Plan
 
@@ -41,10 +43,12 @@ def write_plan(plan: Plan, folder: Path) -> Path:
     mark = hashlib.sha256(identity.encode()).hexdigest()[:8]
     title = re.sub(r"[^\w-]+", "_", f"{finding.rule}-{finding.kernel}", flags=re.ASCII)
     place = folder / f"{title[:80].rstrip('-')}-{mark}"
+    if place.is_symlink():
+        raise VerifyError(f"{place} is a link, so the reproducer was not written; remove it")
     place.mkdir(exist_ok=True)
     if plan.source:
-        (place / _KERNEL_FILES[scenario.api]).write_text(plan.source, "utf-8", "replace")
-    (place / _PLAN).write_text(json.dumps(document, indent=1) + "\n", "utf-8")
+        replace_file(str(place / _KERNEL_FILES[scenario.api]), plan.source.encode(errors="replace"))
+    replace_file(str(place / _PLAN), f"{json.dumps(document, indent=1)}\n".encode())
     return place
 
 
@@ -55,12 +59,18 @@ def read_plans(folder: Path) -> list[Plan]:
     files = [folder / _PLAN] if (folder / _PLAN).is_file() else sorted(folder.glob(f"*/{_PLAN}"))
     if not files and any(folder.iterdir()):
         raise VerifyError(f"{folder} holds no reproducer; `check --emit-repro` writes them")
-    return [_read_plan(file) for file in files]
+    return [_read_plan(file, folder) for file in files]
 
 
-def _read_plan(file: Path) -> Plan:
+def _own_text(file: Path, folder: Path) -> str:
+    if not Boundary().with_named([str(folder)]).holds(str(file)):
+        raise VerifyError(f"{file} leads out of {folder} through a link, so it was not read")
+    return file.read_text("utf-8")
+
+
+def _read_plan(file: Path, folder: Path) -> Plan:
     try:
-        document = json.loads(file.read_text("utf-8"))
+        document = json.loads(_own_text(file, folder))
         version = document.get("format") if isinstance(document, dict) else None
         if version != FORMAT:
             raise ValueError(f"its format is {version}, and this launchlint reads format {FORMAT}")
@@ -71,7 +81,7 @@ def _read_plan(file: Path) -> Plan:
         options, problem = (_decode(document.get(k, ""), str, k) for k in ("options", "problem"))
         source = ""
         if not problem and finding.scenario.fault.kind != "copy":
-            source = (file.parent / _KERNEL_FILES[finding.scenario.api]).read_text("utf-8")
+            source = _own_text(file.parent / _KERNEL_FILES[finding.scenario.api], folder)
     except OSError as error:
         raise VerifyError(f"cannot read {error.filename}: {error.strerror}") from None
     except (ValueError, RecursionError) as error:

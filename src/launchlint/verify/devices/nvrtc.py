@@ -15,7 +15,7 @@ _OPTIONS = (
     # Unoptimised code keeps every access of the source, and takes each variable's address
     # in the one way that `ptx.redirect` rewrites.
     "--device-debug",
-    "--std=c++17",
+    "--std=c++20",
     "--device-as-default-execution-space",
     "--device-int128",
     "--maxrregcount=64",  # so that unoptimised code still launches with 1024 threads

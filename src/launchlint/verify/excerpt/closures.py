@@ -62,7 +62,14 @@ def rebuild(type_name: re.Match[str], found: list[Declaration], files: LiveFiles
         f"    return {call}(*this, static_cast<A &&>(args)...);\n  }}\n}};"
     )
     scopes = [opening.partition("namespace")[2].strip() for opening in declaration.namespaces]
-    piece = Piece(LAST, text, frozenset([name]), namespaces=declaration.namespaces)
+    piece = Piece(
+        LAST,
+        text,
+        frozenset([name]),
+        namespaces=declaration.namespaces,
+        path=node.path,
+        included=files.included_within(node.path, function.start, function.end),
+    )
     return Closure("::".join([*filter(None, scopes), name]), piece, owner, edit)
 
 

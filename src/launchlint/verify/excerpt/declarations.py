@@ -119,6 +119,7 @@ def piece_of(declaration: Declaration, files: LiveFiles, edits: list[Edit]) -> P
         frozenset(name for node in nodes for name in _names(node)),
         namespaces=declaration.namespaces,
         path=path,
+        included=files.included_within(path, start, end),
         line=files.line(path, start),
         referenced=lambda: _called(nodes),
     )

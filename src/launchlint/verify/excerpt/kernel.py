@@ -34,7 +34,12 @@ def cut(request: Request) -> Excerpt:
             piece = _piece(declaration, files, list(closures.values()))
             if piece is not None:
                 (roots if declaration in chosen else pieces).append(piece)
-    return Excerpt(assemble(pieces, roots, kernel, files.system_headers), kernel)
+    boundary = request.boundary
+    if boundary is not None:  # a library's own `using namespace` is no reason to give up
+        pieces = [piece for piece in pieces if not piece.opens or boundary.holds(piece.path)]
+    text, paths = assemble(pieces, roots, kernel, files.system_headers)
+    outside = tuple(sorted(path for path in paths if boundary and not boundary.holds(path)))
+    return Excerpt("" if outside else text, kernel, outside)
 
 
 def _piece(declaration: Declaration, files: LiveFiles, closures: list[Closure]) -> Piece | None:

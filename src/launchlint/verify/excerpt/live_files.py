@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
 
-from launchlint.frontend.clang.parsing import Parse
+from launchlint.frontend.clang.parsing import Parse, SourceFile
 from launchlint.source.tokens import DIRECTIVE, blank, blank_comments_and_strings
 from launchlint.verify.excerpt.pieces import Piece
 from launchlint.verify.excerpt.tree import Node
@@ -37,8 +38,20 @@ class LiveFiles:
             if included is None or included.library:
                 self.system_headers.append(node.name)
             else:
-                self._orders.setdefault(included.path, self.order(node.path, node.start))
-                self._includes.append((node, included.path))
+                path = self._first_name(included)
+                self._orders.setdefault(path, self.order(node.path, node.start))
+                self._includes.append((node, path))
+
+    def _first_name(self, file: SourceFile) -> str:
+        """Links give one file several names, and its declarations bear the first."""
+        on_disk = filter(os.path.exists, self._files)
+        same = (path for path in on_disk if os.path.samefile(path, file.path))
+        return file.path if file.path in self._files else next(same)
+
+    def included_within(self, path: str, start: int, end: int) -> tuple[str, ...]:
+        """The files whose text `cut` puts in."""
+        within = (pair for pair in self._includes if pair[0].path == path)
+        return tuple(included for node, included in within if start < node.start < end)
 
     def order(self, path: str, offset: int) -> tuple[int, ...]:
         return (*self._orders.get(path, ()), offset)
@@ -84,11 +97,12 @@ class LiveFiles:
             if node.name in defined:
                 text = f"#undef {node.name}\n{text}"
             defined.add(node.name)
-            yield Piece(self.order(node.path, node.start), text, frozenset([node.name]))
+            order = self.order(node.path, node.start)
+            yield Piece(order, text, frozenset([node.name]), path=node.path)
         for path in self._orders:
             for match in DIRECTIVE.finditer(blank_comments_and_strings(self.text(path))):
                 order, text = self.order(path, match.start()), match[0].strip()
                 if undefined := _UNDEF.match(text):
                     yield Piece(order, text, frozenset([undefined[1]]), defines=False)
                 elif _PACK.match(text):
-                    yield Piece(order, text)
+                    yield Piece(order, text, path=path)

@@ -26,6 +26,7 @@ class Piece(NamedTuple):
     defines: bool = True  # False if `names` only call for it, as an operator's operands do
     namespaces: tuple[str, ...] = ()  # "namespace a", "inline namespace b", "namespace"
     path: str = ""
+    included: tuple[str, ...] = ()  # other files whose text is part of it
     line: int = 0
     opens: str = ""  # for `using namespace a::b;`, b
     # The names that the tree shows it to use, which finds those that ## put together.
@@ -34,8 +35,11 @@ class Piece(NamedTuple):
 
 def assemble(
     pieces: Sequence[Piece], roots: Sequence[Piece], kernel: str, included: Collection[str]
-) -> str:
-    """`roots` with all that they, and the template arguments in `kernel`, need of `pieces`."""
+) -> tuple[str, set[str]]:
+    """`roots` with all that they, and the template arguments in `kernel`, need of `pieces`.
+
+    Also gives the files that the text was taken from.
+    """
     directives = [piece for piece in pieces if piece.opens]
     opened = [piece.opens for piece in directives if piece.opens in NAMESPACES]
     others = [piece for piece in pieces if not piece.opens]
@@ -54,7 +58,9 @@ def assemble(
             name = os.path.basename(piece.path).replace('"', "").replace("\\", "")
             text = f'#line {piece.line} "{name}"\n{text}'
         lines.append(_inside(piece.namespaces, f"\n{text}\n").strip("\n"))
-    return "\n".join(line.rstrip() for line in "\n".join(lines).strip().split("\n")) + "\n"
+    text = "\n".join(line.rstrip() for line in "\n".join(lines).strip().split("\n")) + "\n"
+    paths = {path for piece in (*kept, *directives) for path in (piece.path, *piece.included)}
+    return text, paths - {""}
 
 
 def _inside(namespaces: tuple[str, ...], text: str) -> str:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from launchlint.source.boundary import Boundary
+
 
 class Request(NamedTuple):
     unit: str  # the file to parse
@@ -13,11 +15,13 @@ class Request(NamedTuple):
     include_paths: tuple[str, ...] = ()
     defines: tuple[str, ...] = ()
     key: str = ""  # its `Function.key`, which tells a template's instantiations apart
+    boundary: Boundary | None = None  # of the files that may be copied; None: any
 
 
 class Excerpt(NamedTuple):
     text: str
     kernel: str  # an expression that names the kernel at the end of `text`
+    outside: tuple[str, ...] = ()  # files beyond the boundary that it needs; then `text` is empty
 
 
 class ExcerptError(Exception):
