@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from launchlint_rules._causes import Suspect, faults_among, route_to
 
 from launchlint.api import (
     Access,
@@ -16,29 +19,36 @@ from launchlint.api import (
     wording,
 )
 
+Wording = Callable[[Launch, Access, Argument | None], tuple[str, str]]  # message and help
 
-def dereferences(
-    analysis: Analysis, *, direct: bool
-) -> Iterator[tuple[Launch, Access, Argument | None, Example]]:
+
+def dereferences(analysis: Analysis, words: Wording, *, direct: bool) -> Iterator[Finding]:
     """Threads that reach host memory: through an argument if `direct`, else a stored pointer."""
-    reported = set()
-    for launch in analysis.launches:
-        for access in launch.accesses:
-            key = (launch.site, access.pointer if not direct else access.buffer)
-            if access.buffer.space != "host" or key in reported:
-                continue
-            passing = (a for a in launch.arguments if any(b is access.buffer for b, _ in a.targets))
-            argument = next(passing, None)
-            if (argument is not None) == direct:
-                example = analysis.thread_example(
-                    launch, access, ~access.registered, reachable=True
-                )
-                if example is not None:
-                    reported.add(key)
-                    yield launch, access, argument, example
+
+    def check(launch: Launch, access: Access) -> Finding | None:
+        passing = (a for a in launch.arguments if any(b is access.buffer for b, _ in a.targets))
+        argument = next(passing, None)
+        if (argument is not None) != direct:
+            return None
+        example = analysis.thread_example(launch, access, ~access.registered, reachable=True)
+        if example is None:
+            return None
+        return _report(analysis, launch, access, example, *words(launch, access, argument))
+
+    return faults_among(
+        Suspect(
+            (launch.site, access.buffer if direct else access.pointer),
+            access.span,
+            route_to(launch, access),
+            partial(check, launch, access),
+        )
+        for launch in analysis.launches
+        for access in launch.accesses
+        if access.buffer.space == "host"
+    )
 
 
-def report(
+def _report(
     analysis: Analysis, launch: Launch, access: Access, example: Example, message: str, help: str
 ) -> Finding:
     size = None if access.extent is None else example(access.extent)

@@ -82,4 +82,4 @@ def copy_direction(analysis: Analysis) -> Iterator[Finding]:
             help="the destination comes first: swap the pointers, or change the kind"
             if swapped
             else "give the kind that fits the pointers, or cudaMemcpyDefault",
-        )
+        )._replace(route=copy.calls)

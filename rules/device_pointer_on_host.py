@@ -40,34 +40,35 @@ int main() {
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
-from launchlint.api import Analysis, Finding, finding, rule, wording
+from launchlint_rules._causes import Suspect, faults_among
+
+from launchlint.api import Access, Analysis, Finding, finding, rule, wording
 
 
 @rule("device-pointer-on-host")
 def device_pointer_on_host(analysis: Analysis) -> Iterator[Finding]:
-    reported = set()
-    for access in analysis.host_accesses:
-        buffer = access.buffer
-        if (
-            buffer.space != "device"
-            or buffer.origin not in ("heap", "summary")
-            or buffer in reported
-        ):
-            continue
-        example = analysis.example(access.guard, access.when & (access.size >= 1), reachable=True)
-        if example is not None:
-            reported.add(buffer)
-            if analysis.chosen_by_caller(access.guard):
-                example.capped("note")  # that flag may be what says where the buffer lives
-            verb = "writes to" if access.write else "reads"
-            yield finding(
-                example,
-                f"the host {verb} {wording.name_of(buffer, access.pointer)}, "
-                "which is device memory",
-                access.span,
-                buffer=buffer,
-                label="this runs on the host",
-                related=(wording.allocated_here(buffer, None),),
-                help="work on a host copy and move it with cudaMemcpy, or use cudaMallocManaged",
-            )
+    return faults_among(
+        Suspect(access.buffer, access.span, access.calls, partial(_check, analysis, access))
+        for access in analysis.host_accesses
+        if access.buffer.space == "device" and access.buffer.origin in ("heap", "summary")
+    )
+
+
+def _check(analysis: Analysis, access: Access) -> Finding | None:
+    example = analysis.example(access.guard, access.when & (access.size >= 1), reachable=True)
+    if example is None:
+        return None
+    if analysis.chosen_by_caller(access.guard):
+        example.capped("note")  # that flag may be what says where the buffer lives
+    verb = "writes to" if access.write else "reads"
+    return finding(
+        example,
+        f"the host {verb} {wording.name_of(access.buffer, access.pointer)}, which is device memory",
+        access.span,
+        buffer=access.buffer,
+        label="this runs on the host",
+        related=(wording.allocated_here(access.buffer, None),),
+        help="work on a host copy and move it with cudaMemcpy, or use cudaMallocManaged",
+    )

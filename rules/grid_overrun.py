@@ -46,6 +46,9 @@ int main() {
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
+
+from launchlint_rules._causes import Suspect, faults_among, route_to
 
 from launchlint.api import (
     Access,
@@ -65,18 +68,18 @@ GLOBAL_SPACES = ("device", "managed", "pinned", "constant", "unknown")
 
 @rule("grid-overrun")
 def grid_overrun(analysis: Analysis) -> Iterator[Finding]:
-    reported = set()
-    for launch in analysis.launches:
+    return faults_among(
+        Suspect(
+            (launch.site, access.buffer),
+            access.span,
+            route_to(launch, access),
+            partial(_check, analysis, launch, access),
+        )
+        for launch in analysis.launches
         # A write says more than the read before it.
-        for access in sorted(launch.accesses, key=lambda access: not access.write):
-            key = (launch.site, access.buffer)
-            if key in reported or not _is_global(access):
-                continue
-            found = _check(analysis, launch, access)
-            if found is not None:
-                if found.severity != "note":
-                    reported.add(key)
-                yield found
+        for access in sorted(launch.accesses, key=lambda access: not access.write)
+        if _is_global(access)
+    )
 
 
 def _is_global(access: Access) -> bool:

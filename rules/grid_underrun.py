@@ -47,6 +47,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from launchlint_rules._causes import route_to
+
 from launchlint.api import (
     Analysis,
     Fault,
@@ -67,13 +69,16 @@ CONTEXTS_PER_SITE = 3
 @rule("grid-underrun")
 def grid_underrun(analysis: Analysis) -> Iterator[Finding]:
     tried: dict[object, int] = {}
+    short = set()
     for launch in analysis.launches:
         tried[launch.site] = tried.get(launch.site, 0) + 1
-        if tried[launch.site] <= CONTEXTS_PER_SITE and (work := analysis.unreached(launch)):
-            yield _short_grid(analysis, launch, work)
+        worth_trying = tried[launch.site] <= CONTEXTS_PER_SITE or launch.site in short
+        if worth_trying and (work := analysis.unreached(launch)):
+            short.add(launch.site)  # a baseline may accept this caller, and not the next
+            yield _short_grid(analysis, launch, work)._replace(route=route_to(launch))
     for gap in analysis.gaps:
         if isinstance(gap.author, Launch):
-            yield _unwritten(analysis, gap.author, gap)
+            yield _unwritten(analysis, gap.author, gap)._replace(route=route_to(gap.author))
 
 
 def _short_grid(analysis: Analysis, launch: Launch, work: Unreached) -> Finding:

@@ -41,18 +41,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from launchlint_rules._host_pointers import dereferences, kind_of_memory, report
+from launchlint_rules._host_pointers import dereferences, kind_of_memory
 
-from launchlint.api import Analysis, Finding, rule, wording
+from launchlint.api import Access, Analysis, Argument, Finding, Launch, rule, wording
 
 
 @rule("host-pointer-argument")
 def host_pointer_argument(analysis: Analysis) -> Iterator[Finding]:
-    for launch, access, argument, example in dereferences(analysis, direct=True):
-        assert argument is not None
-        target = f"{wording.name_of(access.buffer)}, {kind_of_memory(access)}"
-        message = f"argument `{argument.name}` of `{launch.kernel}` points to {target}"
-        help = "copy it to a device buffer and pass that, or allocate it as managed memory"
-        if access.buffer.origin == "symbol":
-            help = "pass the address that cudaGetSymbolAddress gives, or name it in the kernel"
-        yield report(analysis, launch, access, example, message, help)
+    return dereferences(analysis, _words, direct=True)
+
+
+def _words(launch: Launch, access: Access, argument: Argument | None) -> tuple[str, str]:
+    assert argument is not None
+    target = f"{wording.name_of(access.buffer)}, {kind_of_memory(access)}"
+    message = f"argument `{argument.name}` of `{launch.kernel}` points to {target}"
+    help = "copy it to a device buffer and pass that, or allocate it as managed memory"
+    if access.buffer.origin == "symbol":
+        help = "pass the address that cudaGetSymbolAddress gives, or name it in the kernel"
+    return message, help

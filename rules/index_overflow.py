@@ -50,6 +50,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from launchlint_rules._causes import route_to
+
 from launchlint.api import Analysis, Example, Finding, Related, finding, rule, type_limits, wording
 
 
@@ -81,6 +83,8 @@ def index_overflow(analysis: Analysis) -> Iterator[Finding]:
         )
         # One wrap feeds many buffers, and is one root cause.
         found = found._replace(buffer=f"line {wrap.span.line}")
+        if use.launch is not None:
+            found = found._replace(route=route_to(use.launch))
         if use.launch is not None and in_kernel:
             found = found._replace(witness=wording.thread_witness(use.launch, example))
         yield found

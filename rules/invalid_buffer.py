@@ -46,6 +46,9 @@ int main() {
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
+
+from launchlint_rules._causes import Suspect, faults_among, route_to
 
 from launchlint.api import (
     TRUE,
@@ -80,15 +83,16 @@ def _wording(use: Access | Endpoint) -> tuple[str, str, list[Related | None]]:
 
 @rule("invalid-buffer")
 def invalid_buffer(analysis: Analysis) -> Iterator[Finding]:
-    reported = set()
-    for launch in analysis.launches:
-        for access in launch.accesses:
-            name = _name(launch, access)
-            if (launch.site, name) not in reported and (
-                found := _in_launch(analysis, launch, access, name)
-            ):
-                reported.add((launch.site, name))
-                yield found
+    yield from faults_among(
+        Suspect(
+            (launch.site, _name(launch, access)),
+            access.span,
+            route_to(launch, access),
+            partial(_in_launch, analysis, launch, access, _name(launch, access)),
+        )
+        for launch in analysis.launches
+        for access in launch.accesses
+    )
     for transfer in analysis.transfers:
         for side in filter(None, (transfer.target, transfer.source)):
             fault = _invalid(side) & transfer.when & (transfer.width >= 1)
@@ -102,7 +106,7 @@ def invalid_buffer(analysis: Analysis) -> Iterator[Finding]:
                 )
                 yield finding(
                     example, message, transfer.span, buffer=side.buffer, related=related, help=help
-                )
+                )._replace(route=transfer.calls)
 
 
 def _name(launch: Launch, access: Access) -> str:

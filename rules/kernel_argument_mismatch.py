@@ -41,6 +41,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from launchlint_rules._causes import route_to
+
 from launchlint.api import (
     FALSE,
     TRUE,
@@ -83,6 +85,7 @@ def kernel_argument_mismatch(analysis: Analysis) -> Iterator[Finding]:
                     help=_help(argument),
                 )._replace(
                     buffer=argument.name if launch.kernel_span else "",
+                    route=route_to(launch),
                     scenario=analysis.scenario(launch, example, Fault("rejected"))
                     if refused
                     else None,
@@ -104,7 +107,7 @@ def kernel_argument_mismatch(analysis: Analysis) -> Iterator[Finding]:
                     launch=launch,
                     help="arguments count from 0",
                 )
-                yield found._replace(buffer=extra.name)
+                yield found._replace(buffer=extra.name, route=route_to(launch))
 
 
 def _help(argument: Argument) -> str:

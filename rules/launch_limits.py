@@ -49,7 +49,10 @@ int main() {
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
+
+from launchlint_rules._causes import Suspect, faults_among, route_to
 
 from launchlint.api import (
     Analysis,
@@ -78,24 +81,26 @@ class Breach(NamedTuple):
 
 @rule("launch-limits")
 def launch_limits(analysis: Analysis) -> Iterator[Finding]:
-    reported = set()
-    for launch in analysis.launches:
-        if launch.site in reported or launch.span == launch.kernel_span:
-            continue
-        if (nearest := _nearest_breach(analysis, launch)) is None:
-            continue
-        breach, example = nearest
-        yield finding(
-            example,
-            breach.message.format(example(breach.value))
-            + wording.with_inputs(example)
-            + wording.never_runs(launch),
-            launch.span,
-            launch=launch,
-            help=breach.help,
-        )._replace(scenario=analysis.scenario(launch, example, Fault("rejected")))
-        if example.severity != "note":
-            reported.add(launch.site)
+    return faults_among(
+        Suspect(launch.site, launch.span, route_to(launch), partial(_check, analysis, launch))
+        for launch in analysis.launches
+        if launch.span != launch.kernel_span
+    )
+
+
+def _check(analysis: Analysis, launch: Launch) -> Finding | None:
+    if (nearest := _nearest_breach(analysis, launch)) is None:
+        return None
+    breach, example = nearest
+    return finding(
+        example,
+        breach.message.format(example(breach.value))
+        + wording.with_inputs(example)
+        + wording.never_runs(launch),
+        launch.span,
+        launch=launch,
+        help=breach.help,
+    )._replace(scenario=analysis.scenario(launch, example, Fault("rejected")))
 
 
 def _nearest_breach(analysis: Analysis, launch: Launch) -> tuple[Breach, Example] | None:

@@ -48,24 +48,36 @@ int main() {
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
+
+from launchlint_rules._causes import Suspect, faults_among, route_to
 
 from launchlint.api import Access, Analysis, Example, Finding, Launch, overrun, rule, wording
 
 
 @rule("shared-overrun")
 def shared_overrun(analysis: Analysis) -> Iterator[Finding]:
-    reported = set()
-    for launch in analysis.launches:
-        for access in launch.accesses:
-            key = (launch.site, access.buffer.name)
-            if access.buffer.space != "shared" or access.extent is None or key in reported:
-                continue
-            example = analysis.bounds(launch, access)
-            if isinstance(example, Example):
-                if example.severity != "note":
-                    reported.add(key)
-                help = _help(analysis, launch, access, example)
-                yield overrun(analysis, launch, access, example, example(access.extent), help)
+    return faults_among(
+        Suspect(
+            (launch.site, access.buffer.name),
+            access.span,
+            route_to(launch, access),
+            partial(_check, analysis, launch, access),
+        )
+        for launch in analysis.launches
+        for access in launch.accesses
+        if access.buffer.space == "shared"
+    )
+
+
+def _check(analysis: Analysis, launch: Launch, access: Access) -> Finding | None:
+    if access.extent is None:
+        return None
+    example = analysis.bounds(launch, access)
+    if not isinstance(example, Example):
+        return None
+    help = _help(analysis, launch, access, example)
+    return overrun(analysis, launch, access, example, example(access.extent), help)
 
 
 def _help(analysis: Analysis, launch: Launch, access: Access, example: Example) -> str:

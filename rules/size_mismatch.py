@@ -44,6 +44,9 @@ int main() {
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
+
+from launchlint_rules._causes import Suspect, faults_among
 
 from launchlint.api import (
     Analysis,
@@ -67,24 +70,25 @@ POINTER_BYTES = 8
 
 @rule("size-mismatch")
 def size_mismatch(analysis: Analysis) -> Iterator[Finding]:
-    reported = set()
-    previous: dict[object, Transfer] = {}
-    for copy in analysis.transfers:
-        sides = [side for side in (copy.target, copy.source) if side is not None]
-        earlier, previous[copy.span, copy.calls] = previous.get((copy.span, copy.calls)), copy
-        if copy.span in reported:
-            continue
-        checks = (_size_of_pointer, _exceeds, _breaks_pitch, _splits_element)
-        found = next(
-            filter(None, (check(analysis, copy, side) for check in checks for side in sides)), None
-        )
-        found = found or _overlaps(analysis, copy, earlier)
-        if found is not None:
-            if found.severity != "note":
-                reported.add(copy.span)
-            yield found
+    faults = list(faults_among(_suspects(analysis)))
+    reported = {found.span for found in faults if found.severity != "note"}
+    yield from faults
     yield from (found for found in _short_copies(analysis) if found.span not in reported)
     yield from _counted_in_elements(analysis)
+
+
+def _suspects(analysis: Analysis) -> Iterator[Suspect]:
+    previous: dict[object, Transfer] = {}
+    for copy in analysis.transfers:
+        earlier, previous[copy.span, copy.calls] = previous.get((copy.span, copy.calls)), copy
+        yield Suspect(copy.span, copy.span, copy.calls, partial(_check, analysis, copy, earlier))
+
+
+def _check(analysis: Analysis, copy: Transfer, earlier: Transfer | None) -> Finding | None:
+    sides = [side for side in (copy.target, copy.source) if side is not None]
+    checks = (_size_of_pointer, _exceeds, _breaks_pitch, _splits_element)
+    found = (check(analysis, copy, side) for check in checks for side in sides)
+    return next(filter(None, found), None) or _overlaps(analysis, copy, earlier)
 
 
 def _name(side: Endpoint) -> str:
@@ -299,6 +303,7 @@ def _short_copies(analysis: Analysis) -> Iterator[Finding]:
                 example.named_inputs, None, None, index, gap.extent // gap.element_size
             ),
             bar=Bar(gap.extent, 0, example(copy.end(copy.target)) - 1, "copy"),
+            route=copy.calls,
         )
 
 

@@ -42,6 +42,9 @@ int main() {
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
+
+from launchlint_rules._causes import Suspect, faults_among
 
 from launchlint.api import (
     Access,
@@ -58,27 +61,31 @@ from launchlint.api import (
 
 @rule("stale-host-read")
 def stale_host_read(analysis: Analysis) -> Iterator[Finding]:
-    reported = set()
-    for access in analysis.host_accesses:
-        for work in access.pending:
-            if access.write or access.buffer in reported:
-                continue
-            if work.needs_map and _rewritten(analysis, access, work):
-                continue
-            example = _reads_result(analysis, access, work)
-            if example is not None:
-                reported.add(access.buffer)
-                name = wording.name_of(access.buffer, access.pointer)
-                state = "without mapping it after" if work.needs_map else "without waiting for"
-                yield finding(
-                    example,
-                    f"the host reads {name} {state} {work.cause}",
-                    access.span,
-                    buffer=access.buffer,
-                    label="this may see the old contents",
-                    related=(Related(work.span, "written by this"),),
-                    help=work.remedy,
-                )
+    return faults_among(
+        Suspect(access.buffer, access.span, access.calls, partial(_check, analysis, access, work))
+        for access in analysis.host_accesses
+        if not access.write
+        for work in access.pending
+    )
+
+
+def _check(analysis: Analysis, access: Access, work: Pending) -> Finding | None:
+    if work.needs_map and _rewritten(analysis, access, work):
+        return None
+    example = _reads_result(analysis, access, work)
+    if example is None:
+        return None
+    name = wording.name_of(access.buffer, access.pointer)
+    state = "without mapping it after" if work.needs_map else "without waiting for"
+    return finding(
+        example,
+        f"the host reads {name} {state} {work.cause}",
+        access.span,
+        buffer=access.buffer,
+        label="this may see the old contents",
+        related=(Related(work.span, "written by this"),),
+        help=work.remedy,
+    )
 
 
 def _rewritten(analysis: Analysis, read: Access, work: Pending) -> bool:

@@ -79,6 +79,9 @@ int main(void) {
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+
+from launchlint_rules._causes import Suspect, faults_among, route_to
 
 from launchlint.api import (
     Access,
@@ -98,14 +101,17 @@ Field = tuple[str, int, Type]
 
 @rule("struct-layout-mismatch")
 def struct_layout_mismatch(analysis: Analysis) -> Iterator[Finding]:
-    reported = set()
-    for launch in analysis.launches:
-        for pair in launch.ndrange.layouts if launch.ndrange is not None else ():
-            key = (launch.site, pair.argument)
-            found = None if key in reported else _check(analysis, launch, pair)
-            if found is not None:
-                reported.add(key)
-                yield found
+    return faults_among(
+        Suspect(
+            (launch.site, pair.argument),
+            launch.span,
+            route_to(launch),
+            partial(_check, analysis, launch, pair),
+        )
+        for launch in analysis.launches
+        if launch.ndrange is not None
+        for pair in launch.ndrange.layouts
+    )
 
 
 def _check(analysis: Analysis, launch: Launch, pair: LayoutPair) -> Finding | None:

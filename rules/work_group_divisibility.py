@@ -72,6 +72,9 @@ int main(void) {
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
+
+from launchlint_rules._causes import Suspect, faults_among, route_to
 
 from launchlint.api import (
     Analysis,
@@ -93,22 +96,24 @@ POWERS_OF_TWO = tuple(1 << exponent for exponent in range(14))
 
 @rule("work-group-divisibility")
 def work_group_divisibility(analysis: Analysis) -> Iterator[Finding]:
-    reported = set()
-    for launch in analysis.launches:
-        given = launch.ndrange
-        if given is None or given.local_size is None or not given.uniform:
-            continue
-        for axis, (total, local) in enumerate(
-            zip(given.global_size, given.local_size, strict=True)
-        ):
-            if launch.site in reported:
-                break
-            example = _remainder(analysis, launch, total, local, given.work_dim)
-            if example is not None:
-                if example.severity != "note":
-                    reported.add(launch.site)
-                place = f" in dimension {axis}" if example(given.work_dim) > 1 else ""
-                yield _report(analysis, launch, example, example(total), example(local), place)
+    return faults_among(
+        Suspect(launch.site, launch.span, route_to(launch), partial(_check, analysis, launch, axis))
+        for launch in analysis.launches
+        if launch.ndrange is not None and launch.ndrange.uniform
+        for axis in range(len(launch.ndrange.global_size))
+    )
+
+
+def _check(analysis: Analysis, launch: Launch, axis: int) -> Finding | None:
+    given = launch.ndrange
+    if given is None or given.local_size is None:
+        return None
+    total, local = given.global_size[axis], given.local_size[axis]
+    example = _remainder(analysis, launch, total, local, given.work_dim)
+    if example is None:
+        return None
+    place = f" in dimension {axis}" if example(given.work_dim) > 1 else ""
+    return _report(analysis, launch, example, example(total), example(local), place)
 
 
 def _remainder(

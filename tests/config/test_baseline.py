@@ -5,27 +5,33 @@ from report.examples import PROGRAM, overrun
 
 from launchlint.cli.files import write_atomically
 from launchlint.config.errors import UsageError
+from launchlint.facts.findings import Report
+from launchlint.policy.acceptance import new_findings
 from launchlint.policy.baseline import read_baseline
 from launchlint.source.files import Files
 
 
 def recorded(*findings, was_checked=lambda path, rule: True, name="base.json"):
-    baseline = read_baseline(name, may_be_new=True).updated(findings, Files(), was_checked)
+    baseline = read_baseline(name, may_be_new=True).updated(Report(findings), Files(), was_checked)
     write_atomically(name, baseline.text())
     return read_baseline(name)
+
+
+def new_among(baseline, *findings):
+    return new_findings(findings, [baseline], Files())[0]
 
 
 def test_a_finding_stays_known_when_its_line_moves(write):
     baseline = recorded(overrun(write("k.cu", PROGRAM)))
     path = write("k.cu", "// new\r\n\r\n" + PROGRAM.replace("    out[i] = ", "\tout[i]="))
-    assert baseline.new_among((overrun(path, 2, message="other numbers"),), Files()) == ()
+    assert new_among(baseline, overrun(path, 2, message="other numbers")) == ()
 
 
 def test_it_does_not_depend_on_the_working_directory(write, monkeypatch):
     finding = overrun(write("src/k.cu", PROGRAM))
     recorded(finding)
     monkeypatch.chdir("src")
-    assert read_baseline("../base.json").new_among((finding,), Files()) == ()
+    assert new_among(read_baseline("../base.json"), finding) == ()
 
 
 def test_what_is_new(write):
@@ -39,9 +45,9 @@ def test_what_is_new(write):
         overrun(path, 1, severity="warning"),
         overrun(write("copy.cu", PROGRAM), severity="warning"),
     ):
-        assert baseline.new_among((fresh, known), Files()) == (fresh,)
+        assert new_among(baseline, fresh, known) == (fresh,)
     twin = overrun(path, 10, severity="warning")
-    assert baseline.new_among((known, twin), Files()) == (twin,)
+    assert new_among(baseline, known, twin) == (twin,)
 
 
 def test_rewriting_keeps_only_what_was_not_checked_and_still_exists(write):
@@ -49,7 +55,7 @@ def test_rewriting_keeps_only_what_was_not_checked_and_still_exists(write):
     recorded(*map(overrun, (fixed, unchecked, deleted)))
     os.unlink(deleted)
     baseline = recorded(was_checked=lambda path, rule: path == fixed)
-    assert [identity.path for identity, _ in baseline.entries.elements()] == ["b.cu"]
+    assert [entry.identity.path for entry in baseline.entries.elements()] == ["b.cu"]
 
 
 @pytest.mark.parametrize(
@@ -57,7 +63,11 @@ def test_rewriting_keeps_only_what_was_not_checked_and_still_exists(write):
     [
         (PROGRAM, "not a launchlint baseline"),
         ('{"schema": 1, "findings": []}', "not a launchlint baseline"),
-        ('{"format": "launchlint-baseline", "version": 2}', "the baseline has version 2"),
+        ('{"format": "launchlint-baseline", "version": 3}', "the baseline has version 3"),
+        (
+            '{"format": "launchlint-baseline", "version": 2, "findings": [], "unknown": [{}]}',
+            "the baseline's list of unknown launches is malformed",
+        ),
         ('{"format": "launchlint-baseline", "version": 1}', "the baseline has no list"),
         ('{"format": "launchlint-baseline", "version": 1, "findings": [3]}', "finding 1 of"),
     ],

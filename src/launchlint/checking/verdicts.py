@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
 
 from launchlint.facts.findings import SEVERITIES, Finding, LaunchReport, Reason
 from launchlint.facts.outcomes import EntryResult
@@ -16,35 +17,73 @@ MAX_OTHER_LAUNCHES = 3
 
 
 def distinct(findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    """The most severe finding of each root cause. It makes the launches of all of them faulty."""
-    causes: dict[object, Finding] = {}
+    """The most severe finding of each occurrence: an access, under a launch, under its callers."""
+    first: dict[object, Finding] = {}
     for found in sorted(findings, key=lambda found: SEVERITIES.index(found.severity)):
-        # The same buffer under another caller's name shows at the same access.
-        access = next((place.span for place in found.related if place.role == "access"), None)
-        keys: list[object] = [
-            (
-                found.rule,
-                found.span,
-                found.kernel,
-                access
-                or (found.buffer if found.span.line in {site.line for site in found.sites} else ""),
-            )
-        ]
-        if found.kernel and found.buffer:
-            keys.append((found.rule, found.span.path, found.kernel, found.buffer))
-        first = next((causes[key] for key in keys if key in causes), None)
-        merged = found if first is None else _with_sites(first, found)
-        for key, known in list(causes.items()) if first is not None and merged is not first else ():
-            if known is first:
-                causes[key] = merged
-        causes.update(dict.fromkeys(keys, merged))
-    unique = {id(found): found for found in causes.values()}.values()
-    return tuple(sorted(unique, key=lambda found: (found.span, found.rule, found.message)))
+        way = (found.route, found.sites, found.accesses)
+        first.setdefault((found.rule, found.span, found.kernel, found.buffer, way), found)
+    return tuple(first.values())
+
+
+def by_root_cause(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    """The most severe finding of each root cause, standing for all of them."""
+    groups: list[list[Finding]] = []
+    causes: dict[object, list[Finding]] = {}
+    places: dict[object, list[Finding]] = {}
+    for found in sorted(distinct(findings), key=lambda found: found.repeats is not None):
+        group = _repeated(found, places)
+        if group is None:
+            keys = _cause_keys(found)
+            group = next((causes[key] for key in keys if key in causes), [])
+            if not group or _is_note(group[0]) > _is_note(found):
+                groups.append(group := [])
+            causes.update(dict.fromkeys(keys, group))
+            for buffer in (found.buffer, None):
+                places.setdefault((found.rule, found.span, found.kernel, buffer), group)
+        group.append(found)
+    joined = map(_joined, groups)
+    return tuple(sorted(joined, key=lambda found: (found.span, found.rule, found.message)))
+
+
+def without(finding: Finding, accepted: Callable[[Finding], bool]) -> Finding | None:
+    """The finding for those of its occurrences that are not accepted, if there are any."""
+    occurrences = finding.occurrences or (finding,)
+    left = [each for each in occurrences if not accepted(each)]
+    if len(left) == len(occurrences):
+        return finding
+    return _joined(distinct(left)) if left else None
+
+
+def _is_note(found: Finding) -> bool:
+    return found.severity == "note"
+
+
+def _repeated(found: Finding, places: dict[object, list[Finding]]) -> list[Finding] | None:
+    keys = ((found.rule, found.repeats, found.kernel, buffer) for buffer in (found.buffer, None))
+    group = next((places[key] for key in keys if key in places), None)
+    return None if group is None or _is_note(group[0]) > _is_note(found) else group
+
+
+def _cause_keys(found: Finding) -> list[object]:
+    # The same buffer under another caller's name shows at the same access.
+    at_launch = found.span.line in {site.line for site in found.sites}
+    which = found.accesses[:1] or (found.buffer if at_launch else "")
+    keys: list[object] = [(found.rule, found.span, found.kernel, which)]
+    if found.kernel and found.buffer:
+        keys.append((found.rule, found.span.path, found.kernel, found.buffer))
+    return keys
+
+
+def _joined(group: Sequence[Finding]) -> Finding:
+    """The first, which makes the launches of all of them faulty. Notes give way to faults."""
+    alike = tuple(found for found in group if _is_note(found) == _is_note(group[0]))
+    joined = reduce(_with_sites, alike)
+    return joined._replace(occurrences=alike) if len(alike) > 1 else joined
 
 
 def _with_sites(first: Finding, other: Finding) -> Finding:
     new = tuple(site for site in other.sites if site not in first.sites)
-    if not new or (other.severity == "note") != (first.severity == "note"):
+    if not new:
         return first
     launches = [place for place in other.related if place.role == "launch"]
     shown = launches if len(first.sites) <= MAX_OTHER_LAUNCHES else []
@@ -87,7 +126,7 @@ def conclude(
             # A fallback for one launch also passes its neighbours, whose callers were all followed.
             if not result.fallback or report.span in missed or report.span not in called:
                 reached.setdefault(report.span, []).append(report)
-    findings = distinct(
+    findings = by_root_cause(
         _from_fallback(found, missed) if result.fallback else found
         for result in results
         for found in result.findings

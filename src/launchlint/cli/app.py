@@ -47,6 +47,7 @@ def check(
     plugin: flags.Plugins = None,
     notes: flags.Notes = None,
     fail_on: flags.FailOn = None,
+    fail_on_unknown: flags.FailOnUnknown = None,
     baseline: flags.Baseline = None,
     write_baseline: flags.WriteBaseline = None,
     report_unused_ignores: flags.UnusedIgnores = None,
@@ -78,7 +79,14 @@ def check(
             cache_dir=cache_dir,
         ),
         settings.PolicyFlags(
-            select, ignore or [], notes, fail_on, baseline, write_baseline, report_unused_ignores
+            select,
+            ignore or [],
+            notes,
+            fail_on,
+            baseline,
+            write_baseline,
+            report_unused_ignores,
+            fail_on_unknown,
         ),
         settings.VerifyFlags(verify, device, verify_timeout, emit_repro),
         output_format,

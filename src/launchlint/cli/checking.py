@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from launchlint.cli.files import write_atomically
 from launchlint.cli.invocation import Invocation
 from launchlint.cli.output import check_destination, default_format, deliver, publish
@@ -10,7 +12,9 @@ from launchlint.cli.terminal import tell
 from launchlint.config.errors import UsageError
 from launchlint.config.settings import FAIL_ON
 from launchlint.facts.findings import Report
+from launchlint.policy.acceptance import new_findings, new_unknown
 from launchlint.policy.baseline import Baseline, read_baseline
+from launchlint.policy.ratchet import as_finding
 from launchlint.policy.selection import (
     Selection,
     apply_policy,
@@ -40,7 +44,7 @@ def run_check(
     audit = _chosen(flags.report_unused_ignores, config.report_unused_ignores)
     notes = _chosen(flags.notes, config.notes) or fail_on == "note"
     invocation.notes = notes or audit
-    baseline = _baseline(flags, config.baseline)  # before the analysis, in case it is malformed
+    baselines = _baselines(flags, invocation, invocation.files)  # now, in case one is malformed
 
     report, withheld = apply_policy(
         invocation.run(),
@@ -50,14 +54,20 @@ def run_check(
         audited=invocation.files if audit else (),
         rule_names=rule_names,
     )
-    if baseline is not None and flags.write_baseline is not None:
-        baseline = _rewritten(baseline, report, invocation, selection, sources)
-    findings = baseline.new_among(report.findings, sources) if baseline else report.findings
-    withheld = withheld._replace(baselined=len(report.findings) - len(findings))
+    if flags.write_baseline is not None:
+        baselines = [_rewritten(baselines[0], report, invocation, selection, sources)]
+    elif flags.baseline is None:  # a launch of a sub-project may use a file that was named
+        reached = [launch.span.path for launch in report.launches]
+        reached += [path for finding in report.findings for path in finding.files]
+        baselines = _baselines(flags, invocation, (*invocation.files, *reached))
+    findings, baselined = new_findings(report.findings, baselines, sources)
+    withheld = withheld._replace(baselined=baselined)
     if on_device:
         from launchlint.cli.verifying import verified
 
         findings = verified(findings, invocation.options(config), verify_flags)
+    ratcheted = [each for each in report.launches if _ratchet(flags, invocation, each.span.path)]
+    findings += tuple(map(as_finding, new_unknown(ratcheted, baselines, sources)))
     report = report._replace(findings=findings)
     publish(
         report,
@@ -97,11 +107,21 @@ def _selection(flags: PolicyFlags, invocation: Invocation) -> Selection:
     return Selection(invocation.configs, select, named_rules(flags.ignore, "--ignore", names))
 
 
-def _baseline(flags: PolicyFlags, configured: str | None) -> Baseline | None:
+def _ratchet(flags: PolicyFlags, invocation: Invocation, path: str) -> bool:
+    """Whether an unknown launch in this file fails the run."""
+    configured = invocation.configs.of_file(path).fail_on_unknown and flags.fail_on != "never"
+    return _chosen(flags.fail_on_unknown, configured)
+
+
+def _baselines(flags: PolicyFlags, invocation: Invocation, files: Iterable[str]) -> list[Baseline]:
+    """The one that a flag names, or else those of the run's config and of the files' configs."""
     if flags.write_baseline is not None:
-        return read_baseline(flags.write_baseline, may_be_new=True)
-    path = configured if flags.baseline is None else flags.baseline
-    return None if path is None else read_baseline(path)
+        return [read_baseline(flags.write_baseline, may_be_new=True)]
+    if flags.baseline is not None:
+        return [read_baseline(flags.baseline)]
+    configs = (invocation.config, *map(invocation.configs.of_file, files))
+    paths = {config.baseline for config in configs}
+    return [read_baseline(path) for path in sorted(filter(None, paths))]
 
 
 def _rewritten(
@@ -116,8 +136,13 @@ def _rewritten(
         return baseline
     checked = set(invocation.files) - {problem.path for problem in report.problems}
     baseline = baseline.updated(
-        report.findings, sources, lambda path, rule: path in checked and selection.wants(path, rule)
+        report,
+        sources,
+        lambda path, rule: path in checked and (rule is None or selection.wants(path, rule)),
     )
     write_atomically(baseline.path, baseline.text())
-    tell(f"Wrote {counted(baseline.entries.total(), 'finding')} to {relative(baseline.path)}.")
+    written = counted(baseline.entries.total(), "finding")
+    if baseline.unknown:
+        written += f" and {counted(baseline.unknown.total(), 'unknown launch', 'unknown launches')}"
+    tell(f"Wrote {written} to {relative(baseline.path)}.")
     return baseline

@@ -65,13 +65,21 @@ FailOn = Annotated[
     Level | None,
     _option("--fail-on", panel=_RULES, says="Exit with 1 from this severity. Default: warning."),
 ]
+FailOnUnknown = Annotated[
+    bool | None,
+    _option(
+        "--fail-on-unknown/--no-fail-on-unknown",
+        panel=_RULES,
+        says="Exit with 1 on an unknown launch that is not in the baseline.",
+    ),
+]
 Baseline = Annotated[
     str | None,
     _option("--baseline", value="FILE", panel=_RULES, says="Hide the findings listed in FILE."),
 ]
 WriteBaseline = Annotated[
     str | None,
-    _option("--write-baseline", value="FILE", panel=_RULES, says="Accept today's findings."),
+    _option("--write-baseline", value="FILE", panel=_RULES, says="Accept what is found today."),
 ]
 UnusedIgnores = Annotated[
     bool | None,

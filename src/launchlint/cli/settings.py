@@ -48,6 +48,7 @@ class PolicyFlags(NamedTuple):
     baseline: str | None
     write_baseline: str | None
     report_unused_ignores: bool | None
+    fail_on_unknown: bool | None
 
 
 class VerifyFlags(NamedTuple):

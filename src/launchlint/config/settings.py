@@ -27,7 +27,7 @@ RuleNames = Callable[[], Collection[str]]  # called only at need, as it loads th
 _FILE_NAMES = ("launchlint.toml", "pyproject.toml")
 KEYS = (
     *("select", "ignore", "per-file-ignores", "severities", "exclude"),
-    *("fail-on", "notes", "strict", "report-unused-ignores", "baseline"),
+    *("fail-on", "fail-on-unknown", "notes", "strict", "report-unused-ignores", "baseline"),
     *("include-paths", "defines", "compile-commands", "arch", "limits", "models"),
 )
 _LIMITS = {
@@ -60,6 +60,7 @@ class Config(NamedTuple):
     arch: str = "default"
     limits: tuple[tuple[str, int], ...] = ()  # by field of Profile
     models: tuple[CallModel, ...] = ()
+    fail_on_unknown: bool = False
 
 
 class Configs:
@@ -178,6 +179,7 @@ def read_config(path: str, rule_names: RuleNames) -> Config | None:
         arch=arch,
         limits=tuple((_LIMITS[key], limits.positive(key)) for key in limits.values),
         models=tuple(map(read_model, table.tables("models"))),
+        fail_on_unknown=table.flag("fail-on-unknown"),
     )
 
 

@@ -56,6 +56,19 @@ class Finding(NamedTuple):
     sites: tuple[Span, ...] = ()  # the launches that it makes faulty
     scenario: Scenario | None = None  # only when verification or reproducers were asked for
     verification: Verification | None = None
+    route: tuple[Span, ...] = ()  # the calls that lead to it, outermost first
+    repeats: Span | None = None  # the place of the finding whose root cause it shares
+    occurrences: tuple["Finding", ...] = ()  # all that it stands for, if there are several
+
+    @property
+    def accesses(self) -> tuple[Span, ...]:
+        return tuple(place.span for place in self.related if place.role == "access")
+
+    @property
+    def files(self) -> set[str]:
+        """Those that any of its occurrences names."""
+        places = (self.span, *(place.span for place in self.related))
+        return {span.path for span in places}.union(*(each.files for each in self.occurrences))
 
 
 class Reason(NamedTuple):

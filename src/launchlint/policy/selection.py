@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from launchlint.checking.verdicts import without
 from launchlint.config.errors import UsageError
 from launchlint.config.settings import Configs, FailOn, RuleNames, matches
 from launchlint.config.values import unknown
 from launchlint.facts.findings import SEVERITIES, Finding, Report
+from launchlint.policy.ratchet import UNKNOWN_LAUNCH
 from launchlint.policy.suppression import Ignore, Suppressions
 from launchlint.report.closing import Withheld
 from launchlint.source.files import Files
@@ -42,7 +44,10 @@ class Selection(NamedTuple):
         if finding.severity == "note":
             return finding
         severities = dict(self.configs.of_file(finding.span.path).severities)
-        return finding._replace(severity=severities.get(finding.rule, finding.severity))
+        return finding._replace(
+            severity=severities.get(finding.rule, finding.severity),
+            occurrences=tuple(map(self.graded, finding.occurrences)),
+        )
 
 
 def named_rules(values: Iterable[str], flag: str, rule_names: RuleNames) -> tuple[str, ...]:
@@ -65,16 +70,14 @@ def apply_policy(
 ) -> tuple[Report, Withheld]:
     """`audited` are the files whose unused ignore comments become findings."""
     suppressions = Suppressions(sources)
-    unsilenced = [finding for finding in report.findings if not suppressions.silence(finding)]
-    wanted = [
-        selection.graded(finding)
-        for finding in unsilenced
-        if selection.wants(finding.span.path, finding.rule)
-    ]
+    left = [without(finding, suppressions.silence) for finding in report.findings]
+    unsilenced = list(filter(None, left))
+    chosen = (without(f, lambda e: not selection.wants(e.span.path, e.rule)) for f in unsilenced)
+    wanted = [selection.graded(finding) for finding in chosen if finding]
     shown = [finding for finding in wanted if notes or finding.severity != "note"]
     withheld = Withheld(
         notes=len(wanted) - len(shown),
-        suppressed=len(report.findings) - len(unsilenced),
+        suppressed=sum(a is not b for a, b in zip(left, report.findings, strict=True)),
         deselected=len(unsilenced) - len(wanted),
     )
     # In a file that was not analysed, nothing shows whether a comment is needed.
@@ -110,4 +113,4 @@ def exit_code(report: Report, fail_on: FailOn, strict: bool) -> int:
     if is_incomplete(report, strict):
         return 2
     failing = () if fail_on == "never" else SEVERITIES[: SEVERITIES.index(fail_on) + 1]
-    return int(any(finding.severity in failing for finding in report.findings))
+    return int(any(f.severity in failing or f.rule == UNKNOWN_LAUNCH for f in report.findings))

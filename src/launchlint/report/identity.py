@@ -6,6 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from launchlint.facts.findings import Finding
+from launchlint.ir.source import Span
 from launchlint.source.files import Files
 from launchlint.source.paths import relative
 
@@ -22,10 +23,15 @@ class Identity(NamedTuple):
     code: str  # the finding's line, without comments or white space
 
 
+def code_at(span: Span, sources: Files) -> str:
+    return _COMMENT_OR_SPACE.sub("", sources.line(span))
+
+
 def identify(finding: Finding, sources: Files, root: str) -> Identity:
-    code = _COMMENT_OR_SPACE.sub("", sources.line(finding.span))
     path = relative(finding.span.path, root)
-    return Identity(path, finding.rule, finding.kernel, finding.buffer, code)
+    return Identity(
+        path, finding.rule, finding.kernel, finding.buffer, code_at(finding.span, sources)
+    )
 
 
 def fingerprints(findings: tuple[Finding, ...], sources: Files, root: str) -> list[str]:

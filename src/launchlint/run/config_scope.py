@@ -5,10 +5,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from launchlint.checking.verdicts import by_root_cause
 from launchlint.config.errors import UsageError
 from launchlint.config.options import RunOptions
 from launchlint.config.settings import Configs
-from launchlint.facts.findings import SEVERITIES, Finding, LaunchReport, Report, Verdict
+from launchlint.facts.findings import LaunchReport, Report, Verdict
 from launchlint.ir.source import Span
 from launchlint.project.discovery import discover
 from launchlint.source.paths import relative
@@ -63,12 +64,8 @@ def merged(reports: list[Report]) -> Report:
     """A launch that joins two such folders is in both reports, and the worse result stands."""
     if len(reports) == 1:
         return reports[0]
-    findings: dict[tuple[Span, str, str, str], Finding] = {}
     every_finding = (finding for report in reports for finding in report.findings)
-    for finding in sorted(every_finding, key=lambda each: SEVERITIES.index(each.severity)):
-        key = (finding.span, finding.rule, finding.kernel, finding.buffer)
-        first = findings.get(key, finding)
-        findings[key] = first._replace(sites=tuple(dict.fromkeys(first.sites + finding.sites)))
+    findings = by_root_cause(each for f in every_finding for each in f.occurrences or (f,))
     launches: dict[Span, LaunchReport] = {}
     every_launch = (launch for report in reports for launch in report.launches)
     for launch in sorted(every_launch, key=lambda each: _WORST_FIRST.index(each.verdict)):
@@ -76,7 +73,7 @@ def merged(reports: list[Report]) -> Report:
         given = tuple(dict.fromkeys(worst.given + launch.given))
         launches[launch.span] = worst._replace(given=given)
     return Report(
-        findings=tuple(findings[key] for key in sorted(findings)),
+        findings=findings,
         launches=tuple(launches[span] for span in sorted(launches)),
         problems=tuple(dict.fromkeys(each for report in reports for each in report.problems)),
         files_given=sum(report.files_given for report in reports),

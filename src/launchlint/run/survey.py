@@ -199,7 +199,7 @@ class Survey:
         findings, launches = conclude([sites[span] for span in sorted(sites)], results)
         kernels = self._selected_kernels()
         return (
-            [f for f in findings if any(map(selects, _files_of(f)))],
+            [f for f in findings if any(map(selects, f.files))],
             [
                 launch
                 for launch in launches
@@ -257,10 +257,6 @@ class Survey:
                 yield from annotation_problems(symbols)
                 if problem := damage(unit, symbols.summary, relevant.get(unit, ())):
                     yield problem
-
-
-def _files_of(finding: Finding) -> list[str]:
-    return [finding.span.path, *(related.span.path for related in finding.related)]
 
 
 def _unproved(launch: LaunchReport) -> LaunchReport:

@@ -37,6 +37,9 @@ class Files:
         with open(path, "rb") as file:
             return _decode(file.read())
 
+    def exists(self, path: str) -> bool:
+        return path in self.overlay or os.path.exists(path)
+
     def text(self, path: str) -> str:
         """A file that cannot be read is empty."""
         try:
