@@ -4,6 +4,11 @@
   entry: launchlint check
   language: python
   # By name, because pre-commit has no file-type tag for .cl.
-  files: '(?i)\.(cu|cuh|cl|clh|ocl|c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|h\+\+|inl|inc|ipp|tpp|tcc)$'
+  files: |
+    (?x)
+      (?i:\.(cu|cuh|cl|clh|ocl|c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|h\+\+|inl|inc|ipp|tpp|tcc))$
+    | \.(mk|mak|make|cmake)$
+    | (^|/)( (GNU)?[Mm]akefile | [Mm]ake(file)?\.[^/]+ | CMakeLists\.txt | setup\.py
+           | compile_commands\.json | launchlint\.toml | pyproject\.toml )$
   # One run joins the changed files to the rest of the project, and has workers of its own.
   require_serial: true

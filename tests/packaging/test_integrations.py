@@ -17,10 +17,12 @@ from launchlint.source.paths import _KINDS
 CHECKOUT = Path(__file__).parents[2]
 
 
-def test_the_hook_is_given_every_kind_of_source_file_at_once():
+def test_the_hook_is_given_every_source_build_and_config_file_at_once():
     (hook,) = load_manifest(CHECKOUT / ".pre-commit-hooks.yaml")
     names = [f"src/a{suffix}" for suffix in _KINDS]
-    others = ["a.py", "a.cu.orig", "a.class", "docs/cl"]
+    names += ["Makefile", "a/CMakeLists.txt", "setup.py", "a/flags.mk", "cmake/Flags.cmake"]
+    names += ["common/make.config", "launchlint.toml", "a/pyproject.toml"]
+    others = ["my_setup.py", "notes.txt", "a.py", "a.cu.orig", "a.class", "docs/cl"]
     assert [name for name in names + others if re.search(hook["files"], name)] == names
     assert hook["require_serial"]
 

@@ -8,6 +8,7 @@ from launchlint.cli.files import write_atomically
 from launchlint.cli.invocation import Invocation
 from launchlint.cli.output import check_destination, default_format, deliver, publish
 from launchlint.cli.settings import AnalysisFlags, Format, PolicyFlags, TextOrJson, VerifyFlags
+from launchlint.cli.stdin import STDIN
 from launchlint.cli.terminal import tell
 from launchlint.config.errors import UsageError
 from launchlint.config.settings import FAIL_ON
@@ -37,8 +38,10 @@ def run_check(
 ) -> int:
     check_destination(output_file)
     on_device = verify_flags.verify or verify_flags.emit_repro is not None
+    if on_device and STDIN in analysis_flags.paths:
+        raise UsageError("--verify and --emit-repro need the code in a file, not on standard input")
     invocation = Invocation(analysis_flags, scenarios=on_device)
-    config, rule_names, sources = invocation.config, invocation.catalogue.names, Files()
+    config, rule_names, sources = invocation.config, invocation.catalogue.names, invocation.sources
     selection = _selection(flags, invocation)
     fail_on = next((level for level in FAIL_ON if level == flags.fail_on), config.fail_on)
     audit = _chosen(flags.report_unused_ignores, config.report_unused_ignores)

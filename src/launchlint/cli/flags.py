@@ -15,7 +15,7 @@ def _option(*names: str, value: str | None = None, panel: str | None = None, say
 
 Paths = Annotated[
     list[str] | None,
-    Argument(metavar="[PATH]...", help="Files or folders to report on. Default: this folder."),
+    Argument(metavar="[PATH]...", help="Files or folders, or - for stdin. Default: this folder."),
 ]
 ReportFormat = Annotated[
     Format | None, _option("--format", says="Default: text, or github under GitHub Actions.")
@@ -26,6 +26,10 @@ OutputFile = Annotated[
 ]
 ConfigFile = Annotated[
     str | None, _option("--config", value="FILE", says="Use this config, not the nearest one.")
+]
+StdinFilename = Annotated[
+    str | None,
+    _option("--stdin-filename", value="PATH", panel=_CODE, says="The file that stdin stands for."),
 ]
 IncludePaths = Annotated[
     list[str] | None, _option("-I", value="DIR", panel=_CODE, says="Search DIR for headers.")

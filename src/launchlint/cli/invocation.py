@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import os
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from launchlint.cli.catalogue import Catalogue
 from launchlint.cli.settings import AnalysisFlags
+from launchlint.cli.stdin import STDIN, overlay_of
 from launchlint.cli.terminal import working
 from launchlint.config.options import Options, RunOptions
 from launchlint.config.settings import Config, Configs, check_defines, profile_name
 from launchlint.facts.findings import Report
 from launchlint.facts.profile import PROFILES
-from launchlint.run.config_scope import Scope, common_folder, merged, scope_of
+from launchlint.run.config_scope import Scope, common_folder, homes, merged, restricted, scope_of
+from launchlint.run.governed import with_governed
+from launchlint.source.files import Files
+
+Reading = tuple[Options, RunOptions]
 
 
 class Invocation:
@@ -21,11 +26,15 @@ class Invocation:
         check_defines(tuple(flags.defines))
         self._flags = flags
         self._scenarios = scenarios
+        self._readings: dict[Config, Reading] = {}
         self.notes = False  # whether the costly search among extreme inputs is of any use
         self._arch = None if flags.arch is None else profile_name(flags.arch)
         self.catalogue = Catalogue(flags.plugins)
         self.configs = Configs(flags.config, self.catalogue.names, tuple(flags.exclude))
-        self.config = self.configs.of_folder(common_folder(flags.paths))  # of the whole run
+        self.sources = Files(overlay_of(flags.paths, flags.stdin_filename).items())
+        paths = [*self.sources.overlay, *(path for path in flags.paths if path != STDIN)]
+        self.config = self.configs.of_folder(common_folder(paths, self.sources))  # of the whole run
+        self._paths = with_governed(paths, self.configs)
         self.strict = self.config.strict if flags.strict is None else flags.strict
 
     def options(self, config: Config) -> Options:
@@ -55,11 +64,12 @@ class Invocation:
             jobs=flags.jobs,
             cache_dir=flags.cache_dir and os.path.abspath(flags.cache_dir),
             use_cache=not flags.no_cache,
+            overlay=tuple(self.sources.overlay.items()),
         )
 
     @cached_property
     def _scope(self) -> Scope:
-        return scope_of(self._flags.paths, self.configs, bool(self._flags.exclude))
+        return scope_of(self._paths, self.configs, bool(self._flags.exclude), self.sources)
 
     @property
     def files(self) -> tuple[str, ...]:
@@ -69,17 +79,35 @@ class Invocation:
         """One check for each set of files whose configs read the code in the same way."""
         from launchlint.run.check import check
 
-        batches: dict[tuple[Options, RunOptions], list[str]] = {}
-        by_config: dict[Config, list[str]] = {}
+        batches: dict[Reading, list[str]] = {}
         for path in self.files:
-            by_config.setdefault(self.configs.of_file(path), []).append(path)
-        for config, files in (by_config or {self.config: []}).items():
-            batches.setdefault((self.options(config), self._run_options(config)), []).extend(files)
-        if len(batches) == 1:
-            batches = dict.fromkeys(batches, self._flags.paths)
+            batches.setdefault(self._reading(path), []).append(path)
+        batches = batches or {(self.options(self.config), self._run_options(self.config)): []}
+        named = {os.path.realpath(path) for path in self._paths}.intersection(self.files)
+        reports = []
         with working() as progress:
-            report = merged([check(paths, *how, progress) for how, paths in batches.items()])
-        return report._replace(skipped=self._scope.skipped)
+            for how, files in batches.items():
+                report = check(self._paths if len(batches) == 1 else files, *how, progress)
+                own = sorted(named.intersection(files))
+                if len(batches) == 1 and not own:
+                    reports.append(report)
+                    continue
+                reports.append(restricted(report, set(files), partial(self._is_read, how)))
+                # A launch that uses a named file is read as its own config says.
+                distant = homes(report) - homes(reports[-1]) if own else ()
+                for other in dict.fromkeys(map(self._reading, sorted(distant))):
+                    found = check(own, *other, progress)._replace(files_given=0, files_analysed=0)
+                    reports.append(restricted(found, (), partial(self._is_read, other)))
+        return merged(reports)._replace(skipped=self._scope.skipped)
+
+    def _reading(self, path: str) -> Reading:
+        config = self.configs.of_file(path)
+        if config not in self._readings:
+            self._readings[config] = self.options(config), self._run_options(config)
+        return self._readings[config]
+
+    def _is_read(self, how: Reading, path: str) -> bool:
+        return self._reading(path) == how
 
 
 def _macro(define: str) -> str:

@@ -38,6 +38,7 @@ class AnalysisFlags(NamedTuple):
     jobs: int
     no_cache: bool
     cache_dir: str | None
+    stdin_filename: str | None
 
 
 class PolicyFlags(NamedTuple):

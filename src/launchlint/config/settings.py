@@ -24,7 +24,7 @@ FailOn = Literal["error", "warning", "note", "never"]
 FAIL_ON: tuple[FailOn, ...] = (*SEVERITIES, "never")
 RuleNames = Callable[[], Collection[str]]  # called only at need, as it loads the analysis
 
-_FILE_NAMES = ("launchlint.toml", "pyproject.toml")
+FILE_NAMES = ("launchlint.toml", "pyproject.toml")
 KEYS = (
     *("select", "ignore", "per-file-ignores", "severities", "exclude"),
     *("fail-on", "fail-on-unknown", "notes", "strict", "report-unused-ignores", "baseline"),
@@ -69,7 +69,7 @@ class Configs:
     def __init__(
         self, named: str | None, rule_names: RuleNames, also_exclude: tuple[str, ...] = ()
     ) -> None:
-        self._rule_names = rule_names
+        self.rule_names = rule_names
         self._by_folder: dict[str, Config] = {}
         self._also_exclude = (also_exclude, os.getcwd())
         self._exclusions: dict[str, str | None] = {}
@@ -90,9 +90,9 @@ class Configs:
         return self._by_folder[folder]
 
     def _find(self, folder: str) -> Config:
-        for name in _FILE_NAMES:
+        for name in FILE_NAMES:
             path = os.path.join(folder, name)
-            if os.path.isfile(path) and (config := read_config(path, self._rule_names)):
+            if os.path.isfile(path) and (config := read_config(path, self.rule_names)):
                 return config
         return Config() if _is_top(folder) else self.of_folder(os.path.dirname(folder))
 

@@ -67,7 +67,7 @@ class Finding(NamedTuple):
     @property
     def files(self) -> set[str]:
         """Those that any of its occurrences names."""
-        places = (self.span, *(place.span for place in self.related))
+        places = (self.span, *self.route, *(place.span for place in self.related))
         return {span.path for span in places}.union(*(each.files for each in self.occurrences))
 
 

@@ -13,7 +13,9 @@ class Focus:
     def __init__(self, project: Project) -> None:
         layout = self._layout = project.layout
         self._neighbours = project.neighbours
-        self._selected = layout.tree.selected
+        # A kernel file is compiled at run time, so no host's symbols show what it includes.
+        self._users = {unit for path in layout.tree.named for unit in layout.covering(path)}
+        self._selected = layout.tree.selected | {u for u in self._users if kind_of(u) == "opencl"}
         covering = {unit for path in self._selected for unit in layout.covering(path)}
         self.opencl_units = sorted(unit for unit in covering if kind_of(unit) == "opencl")
         hosts = covering.difference(self.opencl_units)
@@ -53,6 +55,17 @@ class Focus:
             if wanted:
                 yield Node(unit, symbol.key)
 
+    def sources_of_values(self, unit: str, symbols: SymbolIndex) -> Iterator[Node]:
+        """The definitions that a file given by name decides: its own, and its includers'."""
+        if self._partial and unit in self._users:
+            real, named = self._layout.real, self._layout.tree.named
+            includes_one = any(
+                real(path) in named for path in symbols.summary.includes if path != unit
+            )
+            for symbol in symbols.summary.symbols:
+                if symbol.span and (includes_one or real(symbol.span.path) in named):
+                    yield Node(unit, symbol.key)
+
     def _is_plain_selection(self, unit: str) -> bool:
         """Whether it is selected without any of its headers."""
         return unit in self._selected and not any(
@@ -60,7 +73,7 @@ class Focus:
         )
 
     def _shares_a_program(self, unit: str) -> bool:
-        """Whether the unit, or one that may call it, may call GPU code that is not selected."""
+        """Whether the unit, or one that may use it, may call GPU code that is not selected."""
         return any(map(self._leads_to_gpu, _spread(unit, self._callers_of)))
 
     def _leads_to_gpu(self, start: str) -> bool:
@@ -77,6 +90,9 @@ class Focus:
     def _callers_of(self, unit: str) -> set[str]:
         if unit not in self._callers:
             self._callers[unit] = self._neighbours.callers(unit)
+            if unit in self._users:
+                for name in self._layout.inventory.outline(unit).variables:
+                    self._callers[unit].update(self._neighbours.users(name, unit))
         return self._callers[unit]
 
     def _callees_of(self, unit: str) -> set[str]:

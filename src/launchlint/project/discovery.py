@@ -11,7 +11,7 @@ from launchlint.project.ignore import Patterns, is_ignored, read_patterns
 from launchlint.project.outline import outline
 from launchlint.project.standins import STAND_IN_FOLDER, stand_in_for_copy
 from launchlint.source.files import Files
-from launchlint.source.paths import TEMPLATE, inside, kind_of, unread_form, upwards
+from launchlint.source.paths import NAMELESS, TEMPLATE, inside, kind_of, unread_form, upwards
 
 REPOSITORY_MARKERS = (".git", ".hg")
 PROJECT_MARKERS = (
@@ -35,13 +35,17 @@ class Tree(NamedTuple):
     problems: tuple[Problem, ...] = ()
     remarks: tuple[str, ...] = ()
     skipped: frozenset[str] = frozenset()  # in the given folders: GPU code in an unread form
+    named: frozenset[str] = frozenset()  # selected by their own names, not by a folder's
 
 
 def discover(paths: Sequence[str], run: RunOptions) -> list[Tree]:
     """One tree for each project that the paths lie in."""
-    given = sorted({_existing(path) for path in paths})
+    overlaid = dict(run.overlay)
+    given = sorted({path if path in overlaid else _existing(path) for path in paths})
     exclude = Patterns(os.path.realpath(run.exclude_root or "."), run.exclude)
     given = [path for path in given if not exclude.ignores_with_parents(path, os.path.isdir(path))]
+    nameless = [p for p in given if p in overlaid and os.path.basename(p).startswith(NAMELESS)]
+    given = [path for path in given if path not in nameless]
     projects: dict[str, list[str]] = {}
     unmarked: dict[str, list[str]] = {}
     roots: dict[str, str | None] = {}
@@ -57,7 +61,7 @@ def discover(paths: Sequence[str], run: RunOptions) -> list[Tree]:
     for members in unmarked.values():
         folders = sorted(set(map(_folder_of, members)))
         trees.append(_Crawl(os.path.commonpath(folders), exclude).tree(folders, members))
-    return trees
+    return trees + [_Crawl(os.path.dirname(path), exclude).tree([], [path]) for path in nameless]
 
 
 def marked_root(folder: str) -> str | None:
@@ -162,6 +166,7 @@ class _Crawl:
             tuple(problems),
             tuple(remarks),
             frozenset(skipped),
+            frozenset(selected.intersection(given)),
         )
 
     def _name(self, path: str) -> None:

@@ -35,6 +35,18 @@ class CallGraph:
     def symbol(self, node: Node) -> Symbol:
         return self._parsed[node.unit].by_key[node.key]
 
+    def callers(self, node: Node) -> set[Node]:
+        return {caller for caller, _ in self._callers[node]}
+
+    def above(self, starts: Iterable[Node]) -> set[Node]:
+        """These nodes, which were climbed from, and all that lead to them."""
+        found: set[Node] = set()
+        new = set(starts)
+        while new:
+            found |= new
+            new = {caller for node in new for caller in self.callers(node)} - found
+        return found
+
     def climb(self, starts: Iterable[Node]) -> None:
         frontier = [node for node in dict.fromkeys(starts) if node not in self._callers]
         while frontier:

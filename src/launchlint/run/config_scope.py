@@ -2,16 +2,17 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from launchlint.checking.verdicts import by_root_cause
 from launchlint.config.errors import UsageError
 from launchlint.config.options import RunOptions
 from launchlint.config.settings import Configs
-from launchlint.facts.findings import LaunchReport, Report, Verdict
+from launchlint.facts.findings import Finding, LaunchReport, Report, Verdict
 from launchlint.ir.source import Span
 from launchlint.project.discovery import discover
+from launchlint.source.files import Files
 from launchlint.source.paths import relative
 
 _WORST_FIRST: tuple[Verdict, ...] = ("faulty", "unknown", "safe")
@@ -25,9 +26,9 @@ class Scope(NamedTuple):
     skipped: tuple[str, ...] = ()
 
 
-def common_folder(paths: Sequence[str]) -> str:
+def common_folder(paths: Sequence[str], files: Files) -> str:
     for path in paths:
-        if not os.path.lexists(path):
+        if path not in files.overlay and not os.path.lexists(path):
             raise UsageError(f"{path}: no such file or directory")
     real = map(os.path.realpath, paths)
     try:
@@ -36,15 +37,17 @@ def common_folder(paths: Sequence[str]) -> str:
         return os.getcwd()
 
 
-def scope_of(paths: Sequence[str], configs: Configs, flags_exclude: bool) -> Scope:
+def scope_of(paths: Sequence[str], configs: Configs, flags_exclude: bool, files: Files) -> Scope:
     named = sorted({os.path.realpath(path) for path in paths})
     # A hook's few files need no search of the project, unless something in it is excluded.
     if not flags_exclude and all(
-        os.path.isfile(path) and not configs.exclusion(path) and not configs.of_file(path).exclude
+        (path in files.overlay or os.path.isfile(path))
+        and not configs.exclusion(path)
+        and not configs.of_file(path).exclude
         for path in named
     ):
         return Scope(tuple(named))
-    trees = discover(paths, RunOptions())
+    trees = discover(paths, RunOptions(overlay=tuple(files.overlay.items())))
     selected = {path for tree in trees for path in tree.selected}
     exclusions = {
         path: configs.exclusion(path) for path in selected.union(*(tree.sources for tree in trees))
@@ -58,6 +61,32 @@ def scope_of(paths: Sequence[str], configs: Configs, flags_exclude: bool) -> Sco
     kept = sorted(path for path in selected if not exclusions[path])
     skipped = {path for tree in trees for path in tree.skipped if not configs.exclusion(path)}
     return Scope(tuple(kept), tuple(sorted(patterns)), root, tuple(sorted(skipped)))
+
+
+def homes(report: Report) -> set[str]:
+    """The files whose configs decide how its launches and findings have to be read."""
+    return {launch.span.path for launch in report.launches} | set(map(_home, report.findings))
+
+
+def restricted(report: Report, files: Collection[str], at_home: Callable[[str], bool]) -> Report:
+    """What has a place in one of the files, or a home that passes the test."""
+    return report._replace(
+        findings=tuple(
+            found
+            for found in report.findings
+            if not found.files.isdisjoint(files) or at_home(_home(found))
+        ),
+        launches=tuple(
+            launch
+            for launch in report.launches
+            if any(path in files for path in (launch.span.path, *launch.files))
+            or at_home(launch.span.path)
+        ),
+    )
+
+
+def _home(finding: Finding) -> str:
+    return (*finding.sites, finding.span)[0].path
 
 
 def merged(reports: list[Report]) -> Report:

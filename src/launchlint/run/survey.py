@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 
-from launchlint.checking.verdicts import conclude
+from launchlint.checking.verdicts import conclude, without
 from launchlint.facts.findings import Finding, LaunchReport, Problem, Reason, Report
 from launchlint.facts.outcomes import EntryResult
 from launchlint.ir.program import Site
@@ -17,6 +17,7 @@ from launchlint.linking.questions import Project
 from launchlint.linking.symbols import plain_name
 from launchlint.processes.pool import Failure
 from launchlint.run.callers import CallGraph
+from launchlint.run.dependents import Dependents
 from launchlint.run.jobs import EntryOutcome, annotation_problems
 from launchlint.run.losses import (
     damage,
@@ -49,18 +50,16 @@ class Survey:
 
     def run(self) -> Report:
         self._parse_seeds()
-        parsed = self._scheduler.parsed
-        self._graph.climb(
-            node
-            for unit in sorted(self._seeds)
-            if unit in parsed
-            for node in self._focus.starts(unit, parsed[unit])
-        )
+        focus, parsed = self._focus, self._scheduler.parsed
+        seeds = [(unit, parsed[unit]) for unit in sorted(self._seeds) if unit in parsed]
+        sources = [node for seed in seeds for node in focus.sources_of_values(*seed)]
+        self._graph.climb([*(node for seed in seeds for node in focus.starts(*seed)), *sources])
+        dependents = Dependents(self._layout, parsed, self._graph, sources)
         widened: set[Span] = set()
         while True:
             self._analyse(self._graph.entries(), fallback=False)
             self._analyse(self._fallbacks(), fallback=True)
-            findings, launches = self._conclude()
+            findings, launches = self._conclude(dependents)
             # A launch in another file is safe only if it is so for its other callers too.
             doubtful = {
                 launch.span
@@ -72,7 +71,7 @@ class Survey:
             widened |= doubtful
             self._graph.climb(self._holders(doubtful))
         if self._check_lone_kernels():
-            findings, launches = self._conclude()
+            findings, launches = self._conclude(dependents)
         return self._report(findings, launches)
 
     def _parse_seeds(self) -> None:
@@ -190,7 +189,7 @@ class Survey:
             reason = failed_to_parse(broken) if broken else "no file that was parsed includes it"
             yield from written_sites(layout, path, reason)
 
-    def _conclude(self) -> tuple[list[Finding], list[LaunchReport]]:
+    def _conclude(self, dependents: Dependents) -> tuple[list[Finding], list[LaunchReport]]:
         selects = self._focus.selects
         results = [outcome.result for _, outcome in sorted(self._outcomes.items())]
         skipped = EntryResult(missed=tuple((site, _TOO_MANY) for site in sorted(self._skipped)))
@@ -198,12 +197,21 @@ class Survey:
         sites = merge_sites(self._sites())
         findings, launches = conclude([sites[span] for span in sorted(sites)], results)
         kernels = self._selected_kernels()
+        parts = [dependents.part_of(entry, o.result) for (_, entry), o in self._outcomes.items()]
+        faults = {_occurrence(found) for part in parts for found in part.findings}
+        reached = {launch.span for part in parts for launch in part.launches}
+        reached.update(span for part in parts for span, _ in part.missed)
+
+        def unrelated(found: Finding) -> bool:
+            return not any(map(selects, found.files)) and _occurrence(found) not in faults
+
         return (
-            [f for f in findings if any(map(selects, f.files))],
+            list(filter(None, (without(found, unrelated) for found in findings))),
             [
                 launch
                 for launch in launches
-                if any(map(selects, (launch.span.path, *launch.files)))
+                if launch.span in reached
+                or any(map(selects, (launch.span.path, *launch.files)))
                 or (not launch.analysed and self._may_launch(launch, kernels))
             ],
         )
@@ -257,6 +265,10 @@ class Survey:
                 yield from annotation_problems(symbols)
                 if problem := damage(unit, symbols.summary, relevant.get(unit, ())):
                     yield problem
+
+
+def _occurrence(found: Finding) -> object:
+    return found.rule, found.span, found.route, found.sites
 
 
 def _unproved(launch: LaunchReport) -> LaunchReport:

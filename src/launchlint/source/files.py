@@ -27,15 +27,14 @@ class Files:
 
     def read(self, path: str) -> str:
         """The text, with `\\n` line ends. Raises OSError, with the cause in `strerror`."""
-        if path in self.overlay:
-            return self.overlay[path]
+        if self.overlay and (text := self.overlay.get(os.path.realpath(path))) is not None:
+            return text
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
             raise OSError(errno.EINVAL, "not a regular file", path)
-        if status.st_size > MAX_FILE_BYTES:
-            raise OSError(errno.EFBIG, f"larger than {MAX_FILE_BYTES >> 20} MiB", path)
+        _check_size(status.st_size)
         with open(path, "rb") as file:
-            return _decode(file.read())
+            return decode(file.read())
 
     def exists(self, path: str) -> bool:
         return path in self.overlay or os.path.exists(path)
@@ -57,9 +56,15 @@ class Files:
         return lines[span.line - 1] if 0 < span.line <= len(lines) else ""
 
 
-def _decode(data: bytes) -> str:
+def _check_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise OSError(errno.EFBIG, f"larger than {MAX_FILE_BYTES >> 20} MiB")
+
+
+def decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
+    _check_size(len(data))
     match = from_bytes(
         data, threshold=_MOST_MESS, cp_isolation=ENCODINGS, preemptive_behaviour=False
     ).best()

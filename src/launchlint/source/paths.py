@@ -10,6 +10,8 @@ from launchlint.ir.source import Span
 
 FileKind = Literal["cuda", "c", "c++", "opencl", "header"]
 
+NAMELESS = "<stdin>"  # the stem of text that stands in for no file, and belongs to no project
+
 _KINDS: dict[str, FileKind] = {
     ".cu": "cuda",
     ".c": "c",
