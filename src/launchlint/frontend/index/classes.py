@@ -21,6 +21,7 @@ class Part(NamedTuple):
     type: Type
     cursor: Cursor
     bits: int = 0  # of a bit-field, counted from `offset` to its end
+    overlaps: bool = False  # an empty [[no_unique_address]] field, whose byte is another's
 
     @property
     def is_base(self) -> bool:
@@ -94,7 +95,22 @@ class Class:
                     continue
                 bits = offset % 8 + api.getFieldDeclBitWidth(field)
             found.append(Part(name, offset // 8, types.of(field.type), field, bits))
-        return found
+        return [
+            part._replace(overlaps=True) if self._overlaps(part, found) else part for part in found
+        ]
+
+    def _overlaps(self, part: Part, parts: list[Part]) -> bool:
+        if self.union or part.is_base or part.type.kind != "record" or part.type.size != 1:
+            return False
+        others = (other for other in parts if other is not part and not other.is_base)
+        shared = any(0 <= part.offset - other.offset < other.type.size for other in others)
+        return shared and self.classes.of(part.type).is_stateless
+
+    @lazy
+    def is_stateless(self) -> bool:
+        """It holds nothing, and making one does nothing."""
+        written = any(m.kind == kinds.CONSTRUCTOR and not is_generated(m) for m in self.methods)
+        return not self.parts and not written
 
     @lazy
     def fields(self) -> dict[int, Part]:

@@ -107,7 +107,16 @@ def _chosen(scope: Scope, branches: list[Cursor], taken: int) -> list[ir.Stmt]:
     return found
 
 
+def _at_run_time(scope: Scope, node: Cursor) -> list[ir.Stmt]:
+    """`if consteval` and `if !consteval` have branches and no condition."""
+    source, start = scope.parse.spelled_text(node.start)
+    negated = not source[start + len("if") : start + 80].lstrip().startswith("consteval")
+    return _chosen(scope, node.children, 0 if negated else 1)
+
+
 def if_statement(scope: Scope, node: Cursor) -> list[ir.Stmt]:
+    if node.children[0].kind == kinds.COMPOUND:
+        return _at_run_time(scope, node)
     with scope.block():
         before, (test, then, *rest) = _opening(scope, node)
         if _is_constexpr(scope, node) and not scope.errors_before(then.start):

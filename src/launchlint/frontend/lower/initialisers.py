@@ -84,6 +84,8 @@ def list_value(scope: Scope, node: Cursor, of: Type) -> ir.Expr:
         return _vector(scope, values, of)
     if of.kind in ("void", "opaque"):
         return lost(scope, node, of=of)
+    if node.kind == kinds.PARENTHESISED_LIST and of.kind == "pointer":
+        return lost(scope, node, "an array's values in parentheses are not followed", of)
     if not values:
         return default_value(scope, of, zeroed=True) or zero(of)
     if of.kind not in ("record", "array") or (len(values) == 1 and _fills(scope, values[0], of)):
@@ -160,7 +162,7 @@ class _Filler:
         found = []
         for index, part in enumerate(parts):
             given = values.get(index) or (None if owner.union else self._omitted(part))
-            if given is not None:
+            if given is not None and not part.overlaps:
                 stored = ir.Opaque(part.storage, (given,)) if part.bits else given
                 found.append((part.offset, part.storage, stored))
         return ir.Aggregate(of, tuple(found))

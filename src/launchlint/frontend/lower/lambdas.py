@@ -13,7 +13,7 @@ from launchlint.frontend.lower.recovery import lost_operand, named_variables, re
 from launchlint.frontend.lower.scope import Operand, Scope, stored_at
 from launchlint.ir import nodes as ir
 from launchlint.ir.types import VOID, Type
-from launchlint.source.tokens import identifiers
+from launchlint.source.tokens import identifiers, tokens
 
 
 def _uses(scope: Scope, node: Cursor) -> dict[int, list[Cursor]]:
@@ -34,6 +34,14 @@ def _uses(scope: Scope, node: Cursor) -> dict[int, list[Cursor]]:
     return found
 
 
+def _bindings_named(scope: Scope, field: Cursor, uses: dict[int, list[Cursor]]) -> list[Cursor]:
+    """`[&y]` has no cursor if `y` is a structured binding, so it is found by its name."""
+    source, start = scope.parse.spelled_text(field.location)
+    written = next(tokens(source, start), (0, ""))[1]
+    used = (variable for here in uses.values() for variable in here)
+    return [each for each in used if each.kind == kinds.UNEXPOSED_DECL and each.spelling == written]
+
+
 def closure(scope: Scope, node: Cursor) -> Operand:
     of = scope.types.of(node.type)
     if of.kind != "record" or not of.size:
@@ -42,7 +50,7 @@ def closure(scope: Scope, node: Cursor) -> Operand:
     uses = _uses(scope, node)
     captures, parts = [], []
     for part in owner.parts:
-        candidates = uses.get(part.cursor.location.raw)
+        candidates = uses.get(part.cursor.location.raw) or _bindings_named(scope, part.cursor, uses)
         variable = candidates.pop(0) if candidates else None  # a pack has one location for all
         value = _captured(scope, variable, part.type)
         if value is not None:

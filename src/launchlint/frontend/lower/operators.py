@@ -12,7 +12,7 @@ from launchlint.frontend.lower.recovery import lost_operand
 from launchlint.frontend.lower.scope import Operand, Scope
 from launchlint.ir import nodes as ir
 from launchlint.ir.source import Span
-from launchlint.ir.types import INT, LONG, VOID, Type
+from launchlint.ir.types import BOOL, INT, LONG, VOID, Type
 
 # In the order of CXBinaryOperatorKind and CXUnaryOperatorKind.
 _BINARY = """? .* ->* * / % + - << >> <=> < > <= >= == != & ^ | && ||
@@ -126,7 +126,7 @@ def compound_assignment(scope: Scope, node: Cursor) -> Operand:
 
 def binary(scope: Scope, node: Cursor) -> Operand:
     op = binary_operator(node)
-    if op in ("?", ".*", "->*", "<=>"):
+    if op in ("?", ".*", "->*"):
         return lost_operand(scope, node, f"the operator `{op}` is not followed")
     left, right = scope.operand(node.operands[0]), scope.operand(node.operands[1])
     if op == "=":
@@ -135,6 +135,8 @@ def binary(scope: Scope, node: Cursor) -> Operand:
         return right._replace(expr=ir.Sequence((scope.discard(left),), right.expr), constant=None)
     left, right = decay(scope, left), decay(scope, right)
     of, span = scope.types.decayed(node.type), scope.span(node)
+    if op == "<=>":
+        return _three_way(scope, node, left, right)
     if op == "+" and right.type.kind == "pointer":
         left, right = right, left
     if op in "+-" and left.type.kind == "pointer":
@@ -150,6 +152,24 @@ def binary(scope: Scope, node: Cursor) -> Operand:
     if of.kind == "vector":
         return Operand(ir.Opaque(of, (left.expr, right.expr)), of)
     return Operand(arithmetic(op, left.expr, right.expr, of, span), of, node=node)
+
+
+def _three_way(scope: Scope, node: Cursor, left: Operand, right: Operand) -> Operand:
+    """The orderings of <compare> hold -1, 0 or 1, and 2 if the operands are unordered."""
+    of, span = scope.types.of(node.type), scope.span(node)
+    parts = scope.classes.of(of).parts if of.kind == "record" else []
+    if len(parts) != 1 or not {left.type.kind, right.type.kind} <= SCALARS:
+        return lost_operand(scope, node, "the operator `<=>` is not followed")
+    held = [scope.variable("", side.type) for side in (left, right)]
+    first, second = (ir.Load(ir.Local(each), each.type) for each in held)
+    code = parts[0].type
+    order: ir.Expr = ir.Integer(0, code)
+    tests = [("!=", 2)] if left.type.kind == "float" else []
+    for op, value in [*tests, (">", 1), ("<", -1)]:
+        test = ir.Binary(op, first, second, BOOL, span)
+        order = ir.Conditional(test, ir.Integer(value, code), order, code)
+    declared = ir.Declare(held[0], left.expr), ir.Declare(held[1], right.expr)
+    return Operand(ir.Sequence(declared, ir.Aggregate(of, ((0, code, order),))), of)
 
 
 def unary(scope: Scope, node: Cursor) -> Operand:

@@ -1,9 +1,12 @@
 """Range-based `for`. Clang's hidden iterator is reached through the loop variable's value.
 
-Its `end`, `!=` and `++` are not shown. They are looked up as members; free ones stay unknown.
+Its `end`, `!=` (or `==`) and `++` are not shown. They are looked up as members; free ones stay
+unknown.
 """
 
 from __future__ import annotations
+
+from itertools import islice
 
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor, api
@@ -15,7 +18,7 @@ from launchlint.frontend.lower.recovery import lost_text, reason_for
 from launchlint.frontend.lower.scope import Operand, Scope
 from launchlint.ir import nodes as ir
 from launchlint.ir.types import BOOL, INT, LONG, Type
-from launchlint.source.tokens import header_parts
+from launchlint.source.tokens import header_parts, tokens
 
 
 def _hidden(node: Cursor | None, prefix: str) -> Cursor | None:
@@ -25,15 +28,33 @@ def _hidden(node: Cursor | None, prefix: str) -> Cursor | None:
     return None
 
 
+def _declared_first(scope: Scope, node: Cursor) -> list[Cursor] | None:
+    """The `k` of `for (int k = 0; x : xs)`, found through its uses. None for any other opening."""
+    source, keyword = scope.parse.spelled_text(node.start)
+    if len(header_parts(source, keyword)) == 1:
+        return []
+    header = tokens(source, keyword)
+    start = next(islice(header, 2, None))[0]  # after `for (`
+    opening = scope.parse.spelled(node.start).file, start
+    for child in node.descendants():
+        named = child.referenced if child.kind == kinds.NAME else None
+        if named is None or named.kind != kinds.VARIABLE:
+            continue
+        if scope.parse.spelled(named.start) == opening:
+            following = next(tokens(*scope.parse.spelled_text(named.end)), (0, ""))[1]
+            return [named] if following == ";" else None
+    return None
+
+
 def range_for(scope: Scope, node: Cursor) -> list[ir.Stmt]:
     variable, body = node.children[0], node.children[-1]
     begin = _hidden(variable.initialiser, "__begin")
     whole = _hidden(begin.initialiser, "__range") if begin else None
-    has_initialiser = len(header_parts(*scope.parse.spelled_text(node.start))) > 1
+    first = _declared_first(scope, node)
     with scope.block():
-        if begin is None or whole is None or has_initialiser or scope.errors_before(body.start):
+        if begin is None or whole is None or first is None or scope.errors_before(body.start):
             return [_unreadable(scope, node, variable, body)]
-        before = [*declare(scope, whole), *declare(scope, begin)]
+        before = [step for each in (*first, whole, begin) for step in declare(scope, each)]
         iterator = scope.places[begin.declared]
         step = _increment(scope, iterator) or ir.Assign(
             iterator.expr, ir.Opaque(iterator.type), iterator.type
@@ -95,9 +116,20 @@ def _increment(scope: Scope, iterator: Operand) -> ir.Expr | None:
     return _call(scope, iterator, *found[0]) if found else None
 
 
+def _takes(scope: Scope, method: Cursor, given: Type) -> bool:
+    [parameter] = scope.types.signature(method.type).parameters
+    wanted = pointee(parameter) if parameter.reference else parameter
+    if given.kind == "record":
+        return scope.classes.of(given).offset_of(wanted) is not None
+    return given.kind == wanted.kind
+
+
 def _differs(scope: Scope, iterator: Operand, end: Operand) -> ir.Expr:
     if iterator.type.kind == "pointer":
         return ir.Binary("!=", scope.load(iterator), scope.load(end), BOOL)
-    for offset, method in _methods(scope, iterator.type, "operator!=", 1):
-        return _call(scope, iterator, offset, method, end)
+    for op in ("!=", "=="):
+        for offset, method in _methods(scope, iterator.type, f"operator{op}", 1):
+            if _takes(scope, method, end.type):
+                call = _call(scope, iterator, offset, method, end)
+                return call if op == "!=" else ir.Unary("!", call, BOOL, None)
     return ir.Opaque(BOOL)

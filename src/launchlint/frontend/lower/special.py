@@ -84,6 +84,8 @@ def construct_parts(
 def _construct_part(
     scope: Scope, this: ir.Expr, part: Part, written: dict[int | str, Cursor], in_union: bool
 ) -> list[ir.Stmt]:
+    if part.overlaps:
+        return []
     node = written.get(part.type.name if part.is_base else part.cursor.declared)
     if node is None and not part.name and not part.is_base and part.type.kind == "record":
         return construct_parts(scope, scope.classes.of(part.type), _field(this, part), written)
