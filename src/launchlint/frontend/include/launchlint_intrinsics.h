@@ -31,7 +31,7 @@ __LL_ANYWHERE unsigned __ll_thread(int which, int axis);
 __LL_ANYWHERE void __ll_read(const volatile void *address, __SIZE_TYPE__ bytes);
 __LL_ANYWHERE void __ll_write(volatile void *address, __SIZE_TYPE__ bytes);
 /* The launch is safe only if 0 <= index < size. It is no finding if that fails. */
-__LL_ANYWHERE void __ll_within(long index, long size);
+__LL_ANYWHERE void __ll_within(long index, long size, const char *what);
 /* A library writes unknown data to these bytes, from whichever side owns them. */
 __LL_ANYWHERE void __ll_fill(void *address, __SIZE_TYPE__ bytes);
 /* Changes the extent of the allocation that starts at `address`, in place. */
@@ -39,6 +39,10 @@ __LL_ANYWHERE void __ll_resize(void *address, __SIZE_TYPE__ bytes);
 /* Gives `address`. If it came from an unseen caller, it is device memory of at least `bytes`
    bytes, or of exactly that many if `exact`. */
 __LL_ANYWHERE void *__ll_caller_buffer(void *address, __SIZE_TYPE__ bytes, int exact);
+/* If `address` is the data of a span that an unseen caller made, it has exactly `bytes` bytes. */
+__LL_ANYWHERE void __ll_caller_span(const volatile void *address, __SIZE_TYPE__ bytes);
+/* The program itself makes a span over `address`. */
+__LL_ANYWHERE void __ll_view(const volatile void *address);
 
 /* Each gives a new string on the host heap. An unknown operand gives an unknown string. */
 __LL_ANYWHERE char *__ll_concat(const char *first, const char *second);

@@ -10,7 +10,7 @@ from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Touch
 from launchlint.models.host.libc import read_range, write_range
 from launchlint.solver.intervals import SMALL_INPUT
-from launchlint.solver.terms import ONE, Term, Variable, VariableKind, const, serial
+from launchlint.solver.terms import ONE, ZERO, Term, Variable, VariableKind, const, serial
 
 
 def _bounded(call: CallSite, variable: Variable, low: Term, high: Term) -> Value:
@@ -61,7 +61,8 @@ def _fill(call: CallSite) -> None:
 
 def _within(call: CallSite) -> None:
     if call.thread is not None:
-        axis = Region("a tensor's axis", "private", "heap", None, call.term(1))
+        name = call.text(2)
+        axis = Region(name.value if name else "", "private", "heap", None, call.term(1))
         call.memory.note_access(Pointer(axis, call.term(0)), ONE, False, call.node.span)
 
 
@@ -95,6 +96,26 @@ def _caller_buffer(call: CallSite) -> Value:
     return call.arguments[0]
 
 
+class _Viewed(set[Region]):
+    """Buffers that the program has made a span of: that span's size says nothing about them."""
+
+
+def _view(call: CallSite) -> None:
+    call.kept(_Viewed).update(p.region for _, p in call.memory.live_targets(call.arguments[0]))
+
+
+def _caller_span(call: CallSite) -> None:
+    pointer, size = call.arguments[0], call.term(1)
+    if not isinstance(pointer, Pointer) or pointer.region in call.kept(_Viewed):
+        return
+    region = pointer.region
+    given = size.variables and all(variable.kind == "caller" for variable in size.variables)
+    if given and region.origin == "caller" and region.extent is None and pointer.offset is ZERO:
+        variables.mark_sizes(size)
+        region.make_present()
+        region.extent = size
+
+
 def _same_type(call: CallSite) -> Value:
     flag = Variable("", "opaque", 0, 1)
     flag.compiled = True
@@ -115,4 +136,7 @@ MODELS: dict[str, Model] = {
     "__ll_resize": _resize,
     "__ll_caller_buffer": _caller_buffer,
     "__ll_caller_elements": _caller_buffer,
+    "is_constant_evaluated": lambda call: None,  # what the engine executes is run time
+    "__ll_view": _view,
+    "__ll_caller_span": _caller_span,
 }

@@ -21,7 +21,7 @@ struct TensorAccessor {
     using Slice = std::conditional_t<N == 1, T &, TensorAccessor<T, N == 1 ? 1 : N - 1, Traits, Index>>;
     __LL_ANYWHERE Slice operator[](Index i) const {
         /* A caller's tensor may be strided, so staying inside a dense one proves nothing. */
-        __ll_within(i, sizes_[0]);
+        __ll_within(i, sizes_[0], "a tensor's axis");
         if constexpr (N == 1) return data_[strides_[0] * i];
         else return Slice(data_ + strides_[0] * i, sizes_ + 1, strides_ + 1);
     }

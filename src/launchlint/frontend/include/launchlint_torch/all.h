@@ -16,6 +16,8 @@
 #include <limits>
 #include <map>
 #include <memory>
+#include <mutex>
+#include <numeric>
 #include <optional>
 #include <sstream>
 #include <stdexcept>

@@ -31,7 +31,27 @@ inline CUDAStream getStreamFromPool(bool = false, int = -1) {
 inline DeviceIndex current_device() { return 0; }
 inline void set_device(int) {}
 inline void device_synchronize() { cudaDeviceSynchronize(); }
+
+namespace CUDACachingAllocator {
+inline void *raw_alloc(size_t bytes) {
+    void *data;
+    cudaMalloc(&data, bytes);
+    return data;
+}
+inline void *raw_alloc_with_stream(size_t bytes, cudaStream_t) { return raw_alloc(bytes); }
+/* The block goes back to a cache, where work that is already queued may still use it. */
+inline void raw_delete(void *data) { cudaFreeAsync(data, nullptr); }
+inline void emptyCache() {}
+inline void recordStream(__Ignored, __Ignored) {}
+struct DataPtr : std::unique_ptr<void, void (*)(void *)> {
+    explicit DataPtr(void *data = nullptr) : unique_ptr(data, raw_delete) {}
+    void *mutable_get() { return get(); }
+};
+struct CUDAAllocator { DataPtr allocate(size_t bytes) const { return DataPtr(raw_alloc(bytes)); } };
+inline CUDAAllocator *get() { return new CUDAAllocator; }
+}
 }  // namespace cuda
+using cuda::CUDACachingAllocator::DataPtr;
 }  // namespace c10
 
 struct cublasContext;
@@ -42,6 +62,17 @@ inline cudaDeviceProp *getDeviceProperties(int device) {
     return properties;
 }
 inline cudaDeviceProp *getCurrentDeviceProperties() { return getDeviceProperties(0); }
+struct CUDAEvent {
+    cudaEvent_t handle;
+    CUDAEvent(unsigned flags = cudaEventDisableTiming) { cudaEventCreateWithFlags(&handle, flags); }
+    operator cudaEvent_t() const { return handle; }
+    cudaEvent_t event() const { return handle; }
+    void record(cudaStream_t stream = nullptr) { cudaEventRecord(handle, stream); }
+    void block(cudaStream_t stream) { cudaStreamWaitEvent(stream, handle, 0); }
+    void synchronize() const { cudaEventSynchronize(handle); }
+    bool query() const { return cudaEventQuery(handle) == cudaSuccess; }
+    float elapsed_time(const CUDAEvent &) const;
+};
 inline int warp_size() { return 32; }
 inline bool is_available() { return true; }
 ::cublasContext *getCurrentCUDABlasHandle();
@@ -65,6 +96,11 @@ template <class T, class V> __device__ void gpuAtomicAddNoReturn(T *address, V v
 template <class T, class V> __device__ T gpuAtomicMax(T *address, V value) { return gpuAtomicAdd(address, value); }
 template <class T, class V> __device__ T gpuAtomicMin(T *address, V value) { return gpuAtomicAdd(address, value); }
 template <class T, class V> __device__ T gpuAtomicMul(T *address, V value) { return gpuAtomicAdd(address, value); }
+namespace at { namespace native {
+template <class T, class I> __device__ void fastAtomicAdd(T *first, I index, const I, T value, bool) {
+    gpuAtomicAddNoReturn(first + index, value);
+}
+} }
 
 template <class T> __device__ T __from_another_lane(T);
 #define __LL_WARP_SHUFFLE(name) \

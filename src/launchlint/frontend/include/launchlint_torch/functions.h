@@ -9,6 +9,17 @@ inline Tensor empty(IntArrayRef sizes, TensorOptions options = {}, __Ignored = {
 inline Tensor empty_like(const Tensor &other, TensorOptions options = {}, __Format format = {}) {
     return other.__like(options.memory_format(format.value));
 }
+/* The storage ends at the last element that the strides reach. */
+inline Tensor empty_strided(IntArrayRef sizes, IntArrayRef strides, TensorOptions options = {}) {
+    int64_t *steps = new int64_t[__most_axes];
+    for (int k = 0; k < __most_axes; k++) steps[k] = strides.values[k];
+    Tensor tensor = Tensor::__over(nullptr, sizes.__extents(), options.code, options.kind);
+    TORCH_CHECK(tensor.dim() == (int64_t)strides.size());
+    if (strides.of.shape) return tensor.__derived();
+    tensor.impl->strides = steps, tensor.impl->layout = 2;
+    tensor.impl->data = empty(tensor.__span(), options).impl->data;
+    return tensor;
+}
 #define __LL_FILLED_FACTORY(name)                                                              \
     inline Tensor name(IntArrayRef sizes, TensorOptions options = {}) {                        \
         return empty(sizes, options).__written();                                              \
@@ -41,6 +52,8 @@ Tensor arange(A start, B end, TensorOptions options = {}) { return arange(start,
 template <class T> Tensor arange(T end, TensorOptions options = {}) { return arange(0, end, 1, options); }
 inline Tensor randint(int64_t, IntArrayRef sizes, TensorOptions options = {}) { return full(sizes, 0, options); }
 inline Tensor randint(int64_t, int64_t, IntArrayRef sizes, TensorOptions options = {}) { return full(sizes, 0, options); }
+inline Tensor randint_like(const Tensor &other, int64_t, TensorOptions options = {}) { return zeros_like(other, options); }
+inline Tensor randint_like(const Tensor &other, int64_t, int64_t, TensorOptions options = {}) { return zeros_like(other, options); }
 inline Tensor randperm(int64_t count, TensorOptions options = {}) { return full(count, 0, options); }
 inline Tensor linspace(Scalar, Scalar, int64_t count, TensorOptions options = {}) { return zeros(count, options); }
 inline Tensor eye(int64_t order, TensorOptions options = {}) { return zeros({order, order}, options); }
@@ -135,6 +148,51 @@ inline Context globalContext() { return {}; }
 inline int get_num_threads() { return __ll_input("CPU threads", 1, 1024); }
 template <class Body> void parallel_for(int64_t begin, int64_t end, int64_t, const Body &body) { body(begin, end); }
 struct NoGradGuard {};
+struct InferenceMode { InferenceMode(bool = true) {} };
+
+struct PhiloxCudaState { uint64_t seed_, offset_; };
+struct CUDAGeneratorImpl {
+    std::mutex mutex_;
+    PhiloxCudaState philox_cuda_state(uint64_t) const;
+    std::pair<uint64_t, uint64_t> philox_engine_inputs(uint64_t) const;
+};
+struct Generator { template <class T> T *get() const { return new T; } };
+template <class T> T *get_generator_or_default(__Ignored, __Ignored) { return new T; }
+template <class T> T *check_generator(__Ignored) { return new T; }
+namespace cuda {
+namespace detail { inline Generator getDefaultCUDAGenerator(int = -1) { return {}; } }
+namespace philox {
+inline __LL_ANYWHERE std::tuple<uint64_t, uint64_t> unpack(PhiloxCudaState state) { return {state.seed_, state.offset_}; }
+}
+}
 }  // namespace at
 
-namespace torch { namespace autograd { inline void increment_version(const Tensor &) {} } }
+namespace torch { namespace autograd {
+inline void increment_version(const Tensor &) {}
+using Variable = Tensor;
+using variable_list = std::vector<Tensor>;
+using tensor_list = variable_list;
+
+/* What `forward` saved is unknown to `backward`. */
+struct __Saved {
+    void operator=(__Ignored) const {}
+    int64_t toInt() const;
+    double toDouble() const;
+    bool toBool() const;
+    Tensor toTensor() const { return Tensor::__unknown(kCUDA); }
+};
+struct AutogradContext {
+    struct { __Saved operator[](__Ignored) const { return {}; } } saved_data;
+    void save_for_backward(__Ignored) const {}
+    void mark_non_differentiable(__Ignored) const {}
+    void mark_dirty(__Ignored) const {}
+    variable_list get_saved_variables() const;
+    bool needs_input_grad(size_t) const;
+};
+template <class T> struct Function {
+    template <class... A> static auto apply(A &&...arguments) {
+        AutogradContext context;
+        return T::forward(&context, (A &&)arguments...);
+    }
+};
+} }

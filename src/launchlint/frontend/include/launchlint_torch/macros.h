@@ -52,6 +52,7 @@ template <class... A> std::string str(const A &...) { return __ll_unknown_text()
 #define TORCH_CHECK_VALUE TORCH_CHECK
 #define TORCH_CHECK_NOT_IMPLEMENTED TORCH_CHECK
 #define TORCH_INTERNAL_ASSERT TORCH_CHECK
+#define STD_TORCH_CHECK TORCH_CHECK
 #define AT_CHECK TORCH_CHECK
 #define AT_ASSERT(...) do { TORCH_CHECK(__VA_ARGS__) } while (0)
 #define AT_ASSERTM AT_ASSERT
@@ -91,6 +92,25 @@ template <class... A> std::string str(const A &...) { return __ll_unknown_text()
 #define AT_DISPATCH_INDEX_TYPES(type, name, ...)                                          \
     AT_DISPATCH_SWITCH(type, name, AT_PRIVATE_CASE_TYPE_USING_HINT(::c10::kInt, index_t, __VA_ARGS__) \
                        AT_PRIVATE_CASE_TYPE_USING_HINT(::c10::kLong, index_t, __VA_ARGS__))
+
+/* The second form lists its types, up to 16 of them. */
+#define AT_WRAP(...) __VA_ARGS__
+#define AT_EXPAND(...) __VA_ARGS__
+#define AT_FLOATING_TYPES ::c10::kDouble, ::c10::kFloat
+#define AT_INTEGRAL_TYPES ::c10::kByte, ::c10::kChar, ::c10::kInt, ::c10::kLong, ::c10::kShort
+#define AT_BAREBONES_UNSIGNED_TYPES ::c10::kUInt16, ::c10::kUInt32, ::c10::kUInt64
+#define AT_COMPLEX_TYPES ::c10::kComplexDouble, ::c10::kComplexFloat
+#define AT_INTEGRAL_TYPES_V2 AT_INTEGRAL_TYPES, AT_BAREBONES_UNSIGNED_TYPES
+#define AT_ALL_TYPES AT_INTEGRAL_TYPES, AT_FLOATING_TYPES
+#define AT_ALL_TYPES_AND_COMPLEX AT_ALL_TYPES, AT_COMPLEX_TYPES
+#define __LL_RESCAN4(...) __LL_RESCAN(__LL_RESCAN(__LL_RESCAN(__LL_RESCAN(__VA_ARGS__))))
+#define __LL_RESCAN(...) __VA_ARGS__
+#define __LL_CALL_LATER ()
+#define __LL_MORE_CASES() __LL_CASES
+#define __LL_CASES(body, code, ...) \
+    AT_DISPATCH_CASE(code, AT_WRAP body) __VA_OPT__(__LL_MORE_CASES __LL_CALL_LATER(body, __VA_ARGS__))
+#define AT_DISPATCH_V2(type, name, body, ...) \
+    AT_DISPATCH_SWITCH(type, name, __LL_RESCAN4(__LL_RESCAN4(__LL_RESCAN4(__LL_RESCAN4(__LL_CASES((body), __VA_ARGS__))))))
 
 /* A family of types, and up to three more. */
 #define __LL_DISPATCH(family, type, name, ...) \

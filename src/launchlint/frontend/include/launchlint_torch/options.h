@@ -16,21 +16,33 @@ constexpr Layout kStrided = Layout::Strided, kSparse = Layout::Sparse;
 enum class MemoryFormat : int8_t { Contiguous, Preserve, ChannelsLast, ChannelsLast3d };
 #define LEGACY_CONTIGUOUS_MEMORY_FORMAT ::c10::MemoryFormat::Contiguous
 
+/* Where a caller's tensor is. It is on the GPU until the program asks, and from then on wherever
+   the caller chose. `asked` points back at this record once the program has. */
+struct __Placement {
+    int64_t device; /* 1 for the GPU, more for the CPU */
+    const __Placement *asked;
+    DeviceType known() const { return asked == this && device > 1 ? kCPU : kCUDA; }
+    DeviceType ask() { asked = this; return known(); }
+};
+
 /* All GPUs are taken as one. */
 struct Device {
     using Type = DeviceType;
     DeviceType kind;
+    __Placement *of = nullptr; /* if this is the device of a caller's tensor */
     Device(DeviceType kind, int = -1) : kind(kind) {}
     Device(const char *name) : kind(name[0] == 'c' && name[1] == 'p' ? kCPU : kCUDA) {}
     Device(const std::string &name) : Device(name.c_str()) {}
-    DeviceType type() const { return kind; }
+    DeviceType type() const { return of ? of->ask() : kind; }
     DeviceIndex index() const { return kind == kCPU ? -1 : 0; }
     bool has_index() const { return kind != kCPU; }
-    bool is_cuda() const { return kind == kCUDA; }
-    bool is_cpu() const { return kind == kCPU; }
+    bool is_cuda() const { return type() == kCUDA; }
+    bool is_cpu() const { return type() == kCPU; }
     std::string str() const { return __ll_unknown_text(); }
-    bool operator==(const Device &other) const { return kind == other.kind; }
-    bool operator!=(const Device &other) const { return kind != other.kind; }
+    bool operator==(const Device &other) const {
+        return kind == kCPU || other.kind == kCPU ? type() == other.type() : kind == other.kind;
+    }
+    bool operator!=(const Device &other) const { return !(*this == other); }
 };
 std::ostream &operator<<(std::ostream &, Device);
 inline std::string DeviceTypeName(DeviceType, bool = false) { return __ll_unknown_text(); }
@@ -94,9 +106,10 @@ inline TensorOptions requires_grad(bool = true) { return {}; }
 
 /* What the deprecated `type()` gives. */
 struct DeprecatedTypeProperties : TensorOptions {
-    explicit DeprecatedTypeProperties(TensorOptions options) : TensorOptions(options) {}
+    Device where;
+    DeprecatedTypeProperties(TensorOptions options, Device where) : TensorOptions(options), where(where) {}
     ScalarType scalarType() const { return code; }
-    bool is_cuda() const { return kind == kCUDA; }
+    bool is_cuda() const { return where.is_cuda(); }
     bool operator==(const DeprecatedTypeProperties &o) const { return code == o.code && kind == o.kind; }
     bool operator!=(const DeprecatedTypeProperties &o) const { return !(*this == o); }
 };

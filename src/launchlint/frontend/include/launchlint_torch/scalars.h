@@ -53,7 +53,8 @@ template <class T> struct alignas(2 * sizeof(T)) complex {
     _(Long, 4, int64_t) _(Half, 5, c10::Half) _(Float, 6, float) _(Double, 7, double)      \
     _(ComplexFloat, 9, complex<float>) _(ComplexDouble, 10, complex<double>) _(Bool, 11, bool) \
     _(BFloat16, 15, c10::BFloat16) _(Float8_e5m2, 23, c10::Float8_e5m2)                    \
-    _(Float8_e4m3fn, 24, c10::Float8_e4m3fn)
+    _(Float8_e4m3fn, 24, c10::Float8_e4m3fn) _(ComplexHalf, 8, complex<c10::Half>)         \
+    _(UInt16, 27, uint16_t) _(UInt32, 28, uint32_t) _(UInt64, 29, uint64_t)
 #define __LL_ENUMERATOR(Name, code, T) Name = code,
 enum class ScalarType : int8_t { __LL_SCALAR_TYPES(__LL_ENUMERATOR) Undefined = 127 };
 
@@ -71,11 +72,15 @@ constexpr ScalarType kUInt8 = kByte, kInt8 = kChar, kInt16 = kShort, kInt32 = kI
 using Dtype = ScalarType;
 
 inline size_t elementSize(ScalarType t) {
-    return t == kFloat || t == kInt                           ? 4
-           : t == kDouble || t == kLong || t == kComplexFloat ? 8
-           : t == kHalf || t == kBFloat16 || t == kShort      ? 2
-           : t == kComplexDouble                              ? 16
-                                                              : 1;
+    return t == kFloat || t == kInt || t == kComplexHalf || t == kUInt32      ? 4
+           : t == kDouble || t == kLong || t == kComplexFloat || t == kUInt64 ? 8
+           : t == kHalf || t == kBFloat16 || t == kShort || t == kUInt16      ? 2
+           : t == kComplexDouble                                              ? 16
+                                                                              : 1;
+}
+inline bool isComplexType(ScalarType t) { return t >= kComplexHalf && t <= kComplexDouble; }
+inline bool isIntegralType(ScalarType t, bool with_bool = false) {
+    return t <= kLong || (t >= kUInt16 && t <= kUInt64) || (with_bool && t == kBool);
 }
 inline bool isFloatingType(ScalarType t) {
     return t == kFloat || t == kDouble || t == kHalf || t == kBFloat16 || t == kFloat8_e5m2 ||

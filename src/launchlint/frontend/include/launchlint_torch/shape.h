@@ -111,6 +111,11 @@ using IntList = IntArrayRef;
 using SymIntArrayRef = IntArrayRef;
 using SymInt = int64_t;
 using DimVector = std::vector<int64_t>;
+inline int64_t maybe_wrap_dim(int64_t axis, int64_t dim, bool = true) {
+    if (dim < 1) dim = 1;
+    TORCH_CHECK(axis >= -dim && axis < dim);
+    return axis < 0 ? axis + dim : axis;
+}
 inline int64_t multiply_integers(const IntArrayRef &sizes) { return sizes.__product(); }
 
 template <class T> struct __ListOf { using type = std::vector<T>; };

@@ -10,6 +10,7 @@ struct TensorImpl : __Shape {
     int64_t dtype;   /* the ScalarType, plus 1 */
     int64_t layout;  /* 1 if contiguous; in our views, 3 if only the axes' order differs */
     const TensorImpl *self;
+    __Placement placement; /* only in a caller's record */
     /* The rest has a meaning only in a record that we wrote. */
     __Extents extents;
     const int64_t *strides; /* null if dense */
@@ -33,7 +34,8 @@ void *__unknown_data();
     _(norm) _(var) _(any) _(all) _(amax) _(amin) _(argmax) _(argmin) _(argsort) _(cumsum)       \
     _(cumprod) _(nonzero) _(bincount) _(index) _(index_select) _(masked_select) _(gather)       \
     _(where) _(mm) _(bmm) _(matmul) _(addmm) _(baddbmm) _(dot) _(cross) _(inverse) _(maximum)   \
-    _(minimum) _(repeat) _(repeat_interleave) _(expand) _(expand_as) _(as_strided) _(diag)
+    _(minimum) _(repeat) _(repeat_interleave) _(expand) _(expand_as) _(as_strided) _(diag)     \
+    _(movedim) _(unflatten) _(unfold) _(view_as_real) _(view_as_complex)
 #define __LL_PAIR_OPERATIONS(_) _(sort) _(topk) _(kthvalue)
 #define __LL_LIST_OPERATIONS(_) _(split) _(chunk) _(unbind)
 #define __LL_IN_PLACE_OPERATIONS(_)                                                             \
@@ -41,6 +43,12 @@ void *__unknown_data();
     _(addcmul_) _(masked_fill_) _(index_put_) _(index_add_) _(index_fill_) _(index_copy_)       \
     _(scatter_) _(scatter_add_) _(uniform_) _(normal_) _(random_) _(bernoulli_)
 #define __LL_IGNORED __Ignored = {}, __Ignored = {}, __Ignored = {}, __Ignored = {}
+
+template <class T> struct MaybeOwned {
+    T held;
+    const T &operator*() const { return held; }
+    const T *operator->() const { return &held; }
+};
 
 class Tensor {
 public:
@@ -76,11 +84,11 @@ public:
         shape->numel = __ll_opaque(0, INT64_MAX);
         for (int k = 0; k < __most_axes; k++)
             shape->sizes[k] = __ll_opaque(0, INT64_MAX), shape->inner[k] = __ll_opaque(0, INT64_MAX);
-        return __over(__unknown_data(), {shape, false}, (ScalarType)__ll_opaque(0, 24), device);
+        return __over(__unknown_data(), {shape, false}, (ScalarType)__ll_opaque(0, 29), device);
     }
     bool __ours() const { return impl->self == impl; }
     __Extents __extents() const { return __ours() ? impl->extents : __Extents{impl, true}; }
-    DeviceType __device() const { return __ours() ? impl->device : kCUDA; }
+    DeviceType __device() const { return __ours() ? impl->device : impl->placement.known(); }
     Tensor __derived() const { return __unknown(__device()); }
     std::tuple<Tensor, Tensor> __pair() const { return std::make_tuple(__derived(), __derived()); }
     Tensor __like(TensorOptions given = {}) const {
@@ -125,26 +133,37 @@ public:
     bool is_same(const Tensor &other) const { return impl == other.impl; }
 
     ScalarType scalar_type() const {
-        if (!__ours()) __ll_assume(impl->dtype >= 1 && impl->dtype <= 25);
+        if (!__ours()) __ll_assume(impl->dtype >= 1 && impl->dtype <= 30);
         return (ScalarType)(impl->dtype - 1);
     }
     TypeMeta dtype() const { return scalar_type(); }
     bool is_floating_point() const { return isFloatingType(scalar_type()); }
-    bool is_complex() const { return scalar_type() == kComplexFloat || scalar_type() == kComplexDouble; }
+    bool is_complex() const { return isComplexType(scalar_type()); }
     int64_t element_size() const { return elementSize(scalar_type()); }
     size_t itemsize() const { return element_size(); }
     size_t nbytes() const { return numel() * element_size(); }
-    Device device() const { return __device(); }
+    Device device() const {
+        Device where = __device();
+        if (!__ours()) where.of = &impl->placement;
+        return where;
+    }
     int64_t get_device() const { return device().index(); }
-    bool is_cuda() const { return __device() == kCUDA; }
-    bool is_cpu() const { return __device() == kCPU; }
+    DeviceType __asked_device() const { return __ours() ? impl->device : impl->placement.ask(); }
+    bool is_cuda() const { return __asked_device() == kCUDA; }
+    bool is_cpu() const { return __asked_device() == kCPU; }
+    bool is_pinned() const { return is_cpu() && __ll_opaque(0, 1); }
+    void record_stream(__Ignored) const {}
     bool is_sparse() const { return false; }
     Layout layout() const { return kStrided; }
     bool requires_grad() const { return __ll_opaque(0, 1); }
     TensorOptions options() const { return TensorOptions(scalar_type()).device(__device()); }
-    DeprecatedTypeProperties type() const { return DeprecatedTypeProperties(options()); }
+    DeprecatedTypeProperties type() const { return DeprecatedTypeProperties(options(), device()); }
 
-    void *data_ptr() const { return __ours() ? impl->data : __ll_caller_buffer(impl->data, nbytes(), 1); }
+    /* A caller's tensor on the CPU may be pinned or not, so nothing is known of its memory. */
+    void *__callers_data(size_t bytes) const {
+        return impl->placement.known() == kCPU ? __unknown_data() : __ll_caller_buffer(impl->data, bytes, 1);
+    }
+    void *data_ptr() const { return __ours() ? impl->data : __callers_data(nbytes()); }
     void *mutable_data_ptr() const { return data_ptr(); }
     const void *const_data_ptr() const { return data_ptr(); }
     template <class T> void __holds() const {
@@ -153,7 +172,7 @@ public:
     }
     template <class T> T *data_ptr() const {
         __holds<T>();
-        return (T *)(__ours() ? impl->data : __ll_caller_buffer(impl->data, numel() * sizeof(T), 1));
+        return (T *)(__ours() ? impl->data : __callers_data(numel() * sizeof(T)));
     }
     template <class T> T *data() const { return data_ptr<T>(); }
     template <class T> T *mutable_data_ptr() const { return data_ptr<T>(); }
@@ -199,6 +218,7 @@ public:
         __ll_assume(impl->layout == 1);
         return *this;
     }
+    MaybeOwned<Tensor> expect_contiguous() const { return {contiguous()}; }
     Tensor clone(__Format format = {}) const { return __like(format.value).__written(); }
     Tensor detach() const { return *this; }
     Tensor data() const { return *this; }

@@ -29,6 +29,10 @@ struct module_ {
 };
 using module = module_;
 using handle = object;
+using int_ = object;
+using float_ = object;
+using bool_ = object;
+using none = object;
 template <class...> struct class_ : module_ { template <class... A> class_(A...) {} };
 template <class T> using enum_ = class_<T>;
 }  // namespace pybind11

@@ -1,0 +1,2 @@
+#pragma once
+#include "../../launchlint_torch/all.h"
