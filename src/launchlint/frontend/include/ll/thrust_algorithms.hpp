@@ -84,6 +84,7 @@ __LL_IN_PLACE(stable_sort) __LL_IN_PLACE(reverse) __LL_IN_PLACE(replace) __LL_IN
 __LL_BY_KEY(sort_by_key) __LL_BY_KEY(stable_sort_by_key)
 __LL_SHRINKS(unique) __LL_SHRINKS(remove) __LL_SHRINKS(remove_if) __LL_SHRINKS(partition)
 __LL_INTO_THIRD(inclusive_scan) __LL_INTO_THIRD(exclusive_scan) __LL_INTO_THIRD(adjacent_difference)
+__LL_INTO_THIRD(transform_inclusive_scan) __LL_INTO_THIRD(transform_exclusive_scan) __LL_INTO_THIRD(reverse_copy)
 __LL_INTO_FOURTH(gather) __LL_INTO_FOURTH(inclusive_scan_by_key) __LL_INTO_FOURTH(exclusive_scan_by_key)
 __LL_LOCATES(find) __LL_LOCATES(find_if) __LL_LOCATES(min_element) __LL_LOCATES(max_element)
 __LL_SUMMARISES(count, ptrdiff_t) __LL_SUMMARISES(count_if, ptrdiff_t) __LL_SUMMARISES(equal, bool)
@@ -104,6 +105,12 @@ __LL_THRUST2(copy_if, if constexpr (sizeof...(rest)) return thrust::__overwrite(
 __LL_THRUST2(scatter, std::__use_unseen(&fourth))
 __LL_THRUST2(reduce_by_key, count = __ll_opaque(0, count);
              return std::make_pair(thrust::__overwrite(fourth, count), thrust::__overwrite_first(count, rest...)))
+__LL_THRUST2(unique_by_key_copy, count = __ll_opaque(0, count);
+             return std::make_pair(thrust::__overwrite(fourth, count), thrust::__overwrite_first(count, rest...)))
+__LL_THRUST1(unique_by_key, thrust::__overwrite(first, count); thrust::__overwrite(third, count); count = __ll_opaque(0, count);
+             return std::make_pair(first + count, third + count))
+__LL_THRUST1(unique_copy, return thrust::__overwrite(third, __ll_opaque(0, count)))
+__LL_THRUST0(minmax_element, return std::make_pair(first + __ll_opaque(0, count), first + __ll_opaque(0, count)))
 __LL_THRUST1(for_each, std::__use_unseen(&third); return thrust::__overwrite(first, count))
 #define __LL_BOUND(name) \
   __LL_THRUST1(name, if constexpr (sizeof...(rest) < 2) return first + __ll_opaque(0, count); \

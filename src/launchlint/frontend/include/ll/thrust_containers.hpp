@@ -43,6 +43,8 @@ template <class _Tp> struct device_ptr {
   device_ptr &operator+=(ptrdiff_t count) { __raw += count; return *this; }
   device_ptr &operator++() { return *this += 1; }
   device_ptr operator++(int) { return device_ptr(__raw++); }
+  device_ptr &operator-=(ptrdiff_t count) { return *this += -count; }
+  device_ptr &operator--() { return *this += -1; }
   bool operator==(device_ptr other) const { return __raw == other.__raw; }
   bool operator!=(device_ptr other) const { return __raw != other.__raw; }
   bool operator<(device_ptr other) const { return __raw < other.__raw; }
@@ -91,20 +93,41 @@ template <class _Tp> void device_free(device_ptr<_Tp> pointer) { cudaFree(pointe
 
 template <class _Tp, class = void> class device_vector {
   _Tp *__data;
-  size_t __size, __room; /* __room is at least the real capacity */
+  size_t __size, __room; /* __room is the capacity, or __uncounted */
+  mutable bool __lent;   /* whether the program may hold a pointer into the buffer */
+  static constexpr size_t __uncounted = ~(size_t)0 / 2;
 
-  void __allocate(size_t count) { cudaMalloc((void **)&__data, count * sizeof(_Tp)); __size = __room = count; }
-  /* Growing past the capacity frees the buffer that earlier raw pointers point into. */
-  void __make_room(size_t count) {
-    if (__room && count <= __room) return;
-    size_t size = __size, doubled = 2 * __room;
+  void __allocate(size_t count) {
+    cudaMalloc((void **)&__data, count * sizeof(_Tp));
+    __size = __room = count;
+    __lent = false;
+  }
+  /* Frees the buffer that earlier raw pointers point into. */
+  void __move_to(size_t count) {
+    size_t size = __size;
     cudaFree(__data);
     __allocate(count);
     __ll_fill(__data, size * sizeof(_Tp));
     __size = size;
-    if (doubled > count) __room = doubled;
+  }
+  void __make_room(size_t count) {
+    if (__room == __uncounted) {
+      if (__lent && count > __size && __ll_opaque(0, 1)) __move_to(count), __room = __uncounted;
+    } else if (!__room || count > __room) {
+      size_t doubled = 2 * __room;
+      __move_to(count);
+      if (doubled > count) __room = doubled;
+    }
   }
   void __set_size(size_t count) { __ll_resize(__data, count * sizeof(_Tp)); __size = count; }
+  /* Elements shift, so none is known afterwards. */
+  device_ptr<_Tp> __shift(device_ptr<const _Tp> place, size_t count) {
+    ptrdiff_t index = place.__raw - __data;
+    if (count > __size) __make_room(count);
+    __set_size(count);
+    __ll_fill(__data, count * sizeof(_Tp));
+    return data() + index;
+  }
 
 public:
   typedef _Tp value_type;
@@ -132,18 +155,28 @@ public:
   size_t size() const { return __size; }
   bool empty() const { return __size == 0; }
 #define __LL_DEVICE_ACCESS(qualifier) \
-  device_ptr<qualifier _Tp> data() qualifier { return device_ptr<qualifier _Tp>(__data); } \
+  device_ptr<qualifier _Tp> data() qualifier { __lent = true; return device_ptr<qualifier _Tp>(__data); } \
   device_ptr<qualifier _Tp> begin() qualifier { return data(); } \
-  device_ptr<qualifier _Tp> end() qualifier { return device_ptr<qualifier _Tp>(__data + __size); } \
-  device_reference<qualifier _Tp> operator[](size_t index) qualifier { return {__data + index}; } \
-  device_reference<qualifier _Tp> front() qualifier { return {__data}; } \
-  device_reference<qualifier _Tp> back() qualifier { return {__data + (__size - 1)}; }
+  device_ptr<qualifier _Tp> end() qualifier { return data() + __size; } \
+  device_reference<qualifier _Tp> operator[](size_t index) qualifier { return {data().__raw + index}; } \
+  device_reference<qualifier _Tp> front() qualifier { return (*this)[0]; } \
+  device_reference<qualifier _Tp> back() qualifier { return (*this)[__size - 1]; }
   __LL_DEVICE_ACCESS() __LL_DEVICE_ACCESS(const)
   const_iterator cbegin() const { return begin(); }
   const_iterator cend() const { return end(); }
 
   void reserve(size_t count) { __make_room(count); __set_size(__size); }
-  void shrink_to_fit() {}
+  size_t capacity() const { return __room == __uncounted ? __ll_opaque(__size, __uncounted) : __room; }
+  /* Thrust copies to a new buffer even if the old one fits. */
+  void shrink_to_fit() { __move_to(__size); }
+  void pop_back() { __set_size(__size - 1); }
+  iterator erase(const_iterator first, const_iterator last) { return __shift(first, __size - (last - first)); }
+  iterator erase(const_iterator place) { return __shift(place, __size - 1); }
+  iterator insert(const_iterator place, const _Tp &) { return __shift(place, __size + 1); }
+  void insert(const_iterator place, size_t count, const _Tp &) { __shift(place, __size + count); }
+  template <class _It, class = std::enable_if_t<!__is_arithmetic(_It)>> void insert(const_iterator place, _It first, _It last) {
+    __shift(place, __size + (last - first));
+  }
   void clear() { __set_size(0); }
   void resize(size_t count, const _Tp & = _Tp()) {
     size_t before = __size;
@@ -157,10 +190,16 @@ public:
     __set_size(last - first);
     thrust::__transfer(first, __size, __data);
   }
-  /* Its moves are not followed: a loop would make a buffer in each trip. */
-  void push_back(const _Tp &value) { __room = ~(size_t)0 / 2; __set_size(__size + 1); back() = value; }
+  /* A move is followed only if a pointer could go stale: a loop would make a buffer in each trip. */
+  void push_back(const _Tp &value) {
+    if (__lent) __make_room(__size + 1);
+    if (__size >= __room) __room = __uncounted;
+    __set_size(__size + 1);
+    device_reference<_Tp>{__data + (__size - 1)} = value;
+  }
   void swap(device_vector &other) {
     std::swap(__data, other.__data); std::swap(__size, other.__size); std::swap(__room, other.__room);
+    std::swap(__lent, other.__lent);
   }
 };
 
@@ -173,9 +212,13 @@ template <class _Tp, class _Alloc = std::allocator<_Tp>> struct host_vector : st
   template <class _Items, class = decltype(std::declval<_Items>().begin())>
   host_vector(const _Items &items) : host_vector(items.begin(), items.end()) {}
   template <class _Up> host_vector &operator=(const device_vector<_Up> &items) {
-    this->resize(items.size());
-    thrust::__transfer(items.begin(), items.size(), this->data());
+    assign(items.begin(), items.end());
     return *this;
+  }
+  using std::vector<_Tp, _Alloc>::assign;
+  template <class _Up> void assign(device_ptr<_Up> first, device_ptr<_Up> last) {
+    this->resize(last - first);
+    thrust::__transfer(first, last - first, this->data());
   }
 };
 }
