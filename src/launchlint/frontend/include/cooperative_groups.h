@@ -2,6 +2,12 @@
 #include <cuda_runtime.h>
 #include <stdint.h>
 
+/* The threads meet at the wait. */
+#define __LL_SPLIT_BARRIER \
+  struct arrival_token {}; \
+  __device__ static arrival_token barrier_arrive() { return {}; } \
+  __device__ static void barrier_wait(arrival_token = {}) { sync(); }
+
 namespace cooperative_groups {
 struct thread_group {
   unsigned __rank, __size;
@@ -20,6 +26,7 @@ struct thread_block {
   __device__ static dim3 group_dim() { return dim3(blockDim.x, blockDim.y, blockDim.z); }
   __device__ static dim3 dim_threads() { return group_dim(); }
   __device__ static void sync() { __syncthreads(); }
+  __LL_SPLIT_BARRIER
   __device__ operator thread_group() const { return {thread_rank(), size()}; }
 };
 __device__ inline thread_block this_thread_block() { return {}; }
@@ -37,9 +44,25 @@ struct grid_group {
   __device__ static dim3 dim_blocks() { return group_dim(); }
   __device__ static bool is_valid() { return true; }
   __device__ static void sync() { __syncthreads(); }
+  __LL_SPLIT_BARRIER
   __device__ operator thread_group() const { return {(unsigned)thread_rank(), (unsigned)size()}; }
 };
 __device__ inline grid_group this_grid() { return {}; }
+
+/* The size of a cluster is not followed, and neither is an address in another block's shared memory. */
+struct cluster_group {
+  __device__ static unsigned num_blocks() { return __ll_opaque(1, 16); }
+  __device__ static unsigned block_rank() { return __ll_opaque(0, 15); }
+  __device__ static unsigned num_threads() { return num_blocks() * thread_block::size(); }
+  __device__ static unsigned size() { return num_threads(); }
+  __device__ static unsigned thread_rank() { return block_rank() * thread_block::size() + thread_block::thread_rank(); }
+  __device__ static dim3 dim_blocks() { return dim3(num_blocks(), num_blocks(), num_blocks()); }
+  __device__ static dim3 block_index() { return dim3(block_rank(), block_rank(), block_rank()); }
+  template <class _Tp> __device__ static _Tp *map_shared_rank(_Tp *, int) { return std::__unknown_value<_Tp *>(); }
+  __device__ static void sync() { __syncthreads(); }
+  __LL_SPLIT_BARRIER
+};
+__device__ inline cluster_group this_cluster() { return {}; }
 
 /* Part of a warp: `meta_group_rank` counts among the parts of its parent. */
 struct __lanes : thread_group {
@@ -53,6 +76,7 @@ struct __lanes : thread_group {
   __device__ int all(int) const { return __ll_opaque(0, 1); }
   __device__ unsigned ballot(int vote) const { return __ballot_sync(~0u, vote); }
   template <class _Tp> __device__ unsigned match_any(_Tp value) const { return __match_any_sync(~0u, value); }
+  template <class _Tp> __device__ unsigned match_all(_Tp value, int &same) const { same = all(0); return match_any(value); }
 };
 template <class _Parent> __device__ __lanes __tile_of(const _Parent &parent, unsigned threads) {
   unsigned rank = parent.thread_rank(), total = parent.size();
@@ -103,4 +127,20 @@ template <class> struct bit_xor {};
     return std::__unknown_value<_Tp>(); \
   }
 __LL_COLLECTIVE(reduce) __LL_COLLECTIVE(inclusive_scan) __LL_COLLECTIVE(exclusive_scan)
+#define __LL_COLLECTIVE_UPDATE(name) \
+  template <class _Group, class _Total, class _Tp, class... _Fn> __device__ _Tp name(const _Group &, _Total &&total, _Tp value, _Fn...) { \
+    return total.fetch_add(value); \
+  }
+__LL_COLLECTIVE_UPDATE(inclusive_scan_update) __LL_COLLECTIVE_UPDATE(exclusive_scan_update)
+__LL_COLLECTIVE_UPDATE(reduce_update_async)
+
+/* Any one thread of the group may be chosen. */
+template <class _Group, class _Fn, class... _Args> __device__ void invoke_one(const _Group &, _Fn &&function, _Args &&...arguments) {
+  if (__ll_opaque(0, 1)) function((_Args &&)arguments...);
+}
+template <class _Group, class _Fn, class... _Args>
+__device__ auto invoke_one_broadcast(const _Group &group, _Fn &&function, _Args &&...arguments) {
+  cooperative_groups::invoke_one(group, function, (_Args &&)arguments...);
+  return std::__unknown_value<__remove_cvref(decltype(function((_Args &&)arguments...)))>();
+}
 }

@@ -52,6 +52,13 @@ __LL_ENUM(cublasComputeType_t, CUBLAS_COMPUTE_16F = 64, CUBLAS_COMPUTE_32F = 68,
       index##amin(cublasHandle_t, int, const type *, int, int *), \
       prefix##ger(cublasHandle_t, int, int, const type *, const type *, int, const type *, int, type *, int);
 
+/* The symbols behind the usual names, which some programs spell out. */
+#define cublasCreate_v2 cublasCreate
+#define cublasDestroy_v2 cublasDestroy
+#define cublasSetStream_v2 cublasSetStream
+#define cublasSgemm_v2 cublasSgemm
+#define cublasDgemm_v2 cublasDgemm
+
 __LL_BEGIN_C
 const char *cublasGetStatusString(cublasStatus_t), *cublasGetStatusName(cublasStatus_t);
 cublasStatus_t cublasCreate(cublasHandle_t *), cublasDestroy(cublasHandle_t),

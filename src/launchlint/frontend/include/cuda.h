@@ -22,6 +22,15 @@ typedef struct CUstream_st *CUstream;
 typedef struct CUevent_st *CUevent;
 typedef struct CUarray_st *CUarray;
 typedef struct CUlinkState_st *CUlinkState;
+typedef struct CUlib_st *CUlibrary;
+typedef struct CUkern_st *CUkernel;
+typedef struct CUgraph_st *CUgraph;
+typedef struct CUgraphExec_st *CUgraphExec;
+typedef struct CUgraphNode_st *CUgraphNode;
+typedef struct CUgraphicsResource_st *CUgraphicsResource;
+typedef struct CUmipmappedArray_st *CUmipmappedArray;
+typedef struct CUmemPoolHandle_st *CUmemoryPool;
+typedef void (*CUhostFn)(void *);
 typedef struct CUuuid_st CUuuid;
 typedef struct CUctxCreateParams_st { void *execAffinityParams; int numExecAffinityParams; void *cigParams; } CUctxCreateParams;
 typedef struct __align__(64) { cuuint64_t opaque[16]; } CUtensorMap;
@@ -34,7 +43,7 @@ typedef enum cudaError_enum {
   CUDA_ERROR_INVALID_IMAGE = 200, CUDA_ERROR_INVALID_CONTEXT, CUDA_ERROR_FILE_NOT_FOUND = 301,
   CUDA_ERROR_INVALID_HANDLE = 400, CUDA_ERROR_NOT_FOUND = 500, CUDA_ERROR_NOT_READY = 600,
   CUDA_ERROR_ILLEGAL_ADDRESS = 700, CUDA_ERROR_ASSERT = 710, CUDA_ERROR_LAUNCH_FAILED = 719,
-  CUDA_ERROR_NOT_SUPPORTED = 801,
+  CUDA_ERROR_NOT_PERMITTED = 800, CUDA_ERROR_NOT_SUPPORTED,
   CUDA_ERROR_UNKNOWN = 999
 } CUresult;
 
@@ -53,7 +62,10 @@ __LL_DRIVER_ENUM(CUdevice_attribute, __LL_DEVICE(MAX_THREADS_PER_BLOCK) = 1, __L
   __LL_DEVICE(MANAGED_MEMORY) = 83, __LL_DEVICE(COOPERATIVE_LAUNCH) = 95,
   __LL_DEVICE(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) = 97,
   __LL_DEVICE(VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED) = 102,
-  __LL_DEVICE(VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED) = 102, __LL_DEVICE(GENERIC_COMPRESSION_SUPPORTED) = 107)
+  __LL_DEVICE(VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED) = 102, __LL_DEVICE(HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED),
+  __LL_DEVICE(HANDLE_TYPE_WIN32_HANDLE_SUPPORTED), __LL_DEVICE(CONCURRENT_KERNELS) = 31, __LL_DEVICE(ECC_ENABLED),
+  __LL_DEVICE(PCI_BUS_ID), __LL_DEVICE(PCI_DEVICE_ID), __LL_DEVICE(PCI_DOMAIN_ID) = 50,
+  __LL_DEVICE(CONCURRENT_MANAGED_ACCESS) = 89, __LL_DEVICE(MAX_BLOCKS_PER_MULTIPROCESSOR) = 106, __LL_DEVICE(GENERIC_COMPRESSION_SUPPORTED) = 107)
 __LL_DRIVER_ENUM(CUfunction_attribute, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
   CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES,
   CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, CU_FUNC_ATTRIBUTE_NUM_REGS,
@@ -77,7 +89,32 @@ __LL_DRIVER_ENUM(CUmemLocationType, CU_MEM_LOCATION_TYPE_DEVICE = 1)
 __LL_DRIVER_ENUM(CUmemAccess_flags, CU_MEM_ACCESS_FLAGS_PROT_READ = 1, CU_MEM_ACCESS_FLAGS_PROT_READWRITE = 3)
 __LL_DRIVER_ENUM(CUmemAllocationGranularity_flags, CU_MEM_ALLOC_GRANULARITY_MINIMUM,
   CU_MEM_ALLOC_GRANULARITY_RECOMMENDED)
+__LL_DRIVER_ENUM(CUmemAllocationCompType, CU_MEM_ALLOCATION_COMP_NONE, CU_MEM_ALLOCATION_COMP_GENERIC)
+__LL_DRIVER_ENUM(CUlimit, CU_LIMIT_STACK_SIZE, CU_LIMIT_PRINTF_FIFO_SIZE, CU_LIMIT_MALLOC_HEAP_SIZE)
+__LL_DRIVER_ENUM(CUfunc_cache, CU_FUNC_CACHE_PREFER_NONE, CU_FUNC_CACHE_PREFER_SHARED, CU_FUNC_CACHE_PREFER_L1,
+  CU_FUNC_CACHE_PREFER_EQUAL)
+__LL_DRIVER_ENUM(CUmem_advise, CU_MEM_ADVISE_SET_READ_MOSTLY = 1, CU_MEM_ADVISE_UNSET_READ_MOSTLY,
+  CU_MEM_ADVISE_SET_PREFERRED_LOCATION, CU_MEM_ADVISE_UNSET_PREFERRED_LOCATION, CU_MEM_ADVISE_SET_ACCESSED_BY)
+__LL_DRIVER_ENUM(CUpointer_attribute, CU_POINTER_ATTRIBUTE_CONTEXT = 1, CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+  CU_POINTER_ATTRIBUTE_DEVICE_POINTER, CU_POINTER_ATTRIBUTE_HOST_POINTER, CU_POINTER_ATTRIBUTE_IS_MANAGED = 8,
+  CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL)
+__LL_DRIVER_ENUM(CUstreamCaptureMode, CU_STREAM_CAPTURE_MODE_GLOBAL, CU_STREAM_CAPTURE_MODE_THREAD_LOCAL,
+  CU_STREAM_CAPTURE_MODE_RELAXED)
+__LL_DRIVER_ENUM(CUlibraryOption, CU_LIBRARY_BINARY_IS_PRESERVED = 1)
+__LL_DRIVER_ENUM(CUdriverProcAddress_flags, CU_GET_PROC_ADDRESS_DEFAULT)
+__LL_DRIVER_ENUM(CUdriverProcAddressQueryResult, CU_GET_PROC_ADDRESS_SUCCESS, CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND)
+__LL_DRIVER_ENUM(CUarray_format, CU_AD_FORMAT_UNSIGNED_INT8 = 1, CU_AD_FORMAT_UNSIGNED_INT16, CU_AD_FORMAT_UNSIGNED_INT32,
+  CU_AD_FORMAT_SIGNED_INT8 = 8, CU_AD_FORMAT_SIGNED_INT16, CU_AD_FORMAT_SIGNED_INT32, CU_AD_FORMAT_HALF = 16,
+  CU_AD_FORMAT_FLOAT = 32)
+__LL_DRIVER_ENUM(CUresourcetype, CU_RESOURCE_TYPE_ARRAY, CU_RESOURCE_TYPE_MIPMAPPED_ARRAY, CU_RESOURCE_TYPE_LINEAR,
+  CU_RESOURCE_TYPE_PITCH2D)
+__LL_DRIVER_ENUM(CUaddress_mode, CU_TR_ADDRESS_MODE_WRAP, CU_TR_ADDRESS_MODE_CLAMP, CU_TR_ADDRESS_MODE_MIRROR,
+  CU_TR_ADDRESS_MODE_BORDER)
+__LL_DRIVER_ENUM(CUfilter_mode, CU_TR_FILTER_MODE_POINT, CU_TR_FILTER_MODE_LINEAR)
 
+#define CU_TRSF_READ_AS_INTEGER 1
+#define CU_TRSF_NORMALIZED_COORDINATES 2
+#define CU_DEVICE_CPU (-1)
 #define CU_MEMHOSTALLOC_PORTABLE 1
 #define CU_MEMHOSTALLOC_DEVICEMAP 2
 #define CU_MEMHOSTALLOC_WRITECOMBINED 4
@@ -94,6 +131,27 @@ typedef struct CUDA_MEMCPY2D_st {
   CUarray dstArray; size_t dstPitch;
   size_t WidthInBytes, Height;
 } CUDA_MEMCPY2D;
+#define __LL_3D_SIDE(side, host) \
+  size_t side##XInBytes, side##Y, side##Z, side##LOD; CUmemorytype side##MemoryType; host *side##Host; \
+  CUdeviceptr side##Device; CUarray side##Array; void *side##Reserved; size_t side##Pitch, side##Height;
+typedef struct CUDA_MEMCPY3D_st { __LL_3D_SIDE(src, const void) __LL_3D_SIDE(dst, void) size_t WidthInBytes, Height, Depth; } CUDA_MEMCPY3D;
+typedef struct { size_t Width, Height; CUarray_format Format; unsigned NumChannels; } CUDA_ARRAY_DESCRIPTOR;
+typedef struct { size_t Width, Height, Depth; CUarray_format Format; unsigned NumChannels, Flags; } CUDA_ARRAY3D_DESCRIPTOR;
+typedef struct {
+  CUresourcetype resType;
+  union {
+    struct { CUarray hArray; } array;
+    struct { CUdeviceptr devPtr; CUarray_format format; unsigned numChannels; size_t sizeInBytes; } linear;
+    struct { CUdeviceptr devPtr; CUarray_format format; unsigned numChannels; size_t width, height, pitchInBytes; } pitch2D;
+  } res;
+  unsigned flags;
+} CUDA_RESOURCE_DESC;
+typedef struct { CUaddress_mode addressMode[3]; CUfilter_mode filterMode; unsigned flags, maxAnisotropy; } CUDA_TEXTURE_DESC;
+typedef struct CUDA_RESOURCE_VIEW_DESC_st CUDA_RESOURCE_VIEW_DESC;
+typedef struct {
+  CUfunction func; unsigned gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes;
+  void **kernelParams, **extra; CUkernel kern; CUcontext ctx;
+} CUDA_KERNEL_NODE_PARAMS;
 typedef struct CUlaunchAttribute_st { int id; cudaLaunchAttributeValue value; } CUlaunchAttribute;
 typedef struct CUlaunchConfig_st {
   unsigned gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes;
@@ -167,5 +225,46 @@ CUresult cuMemGetAllocationGranularity(size_t *, const CUmemAllocationProp *, CU
     cuMemCreate(CUmemGenericAllocationHandle *, size_t, const CUmemAllocationProp *, unsigned long long),
     cuMemRelease(CUmemGenericAllocationHandle),
     cuMemMap(CUdeviceptr, size_t, size_t, CUmemGenericAllocationHandle, unsigned long long),
-    cuMemUnmap(CUdeviceptr, size_t), cuMemSetAccess(CUdeviceptr, size_t, const CUmemAccessDesc *, size_t);
+    cuMemUnmap(CUdeviceptr, size_t), cuMemSetAccess(CUdeviceptr, size_t, const CUmemAccessDesc *, size_t),
+    cuMemGetAllocationPropertiesFromHandle(CUmemAllocationProp *, CUmemGenericAllocationHandle),
+    cuMemExportToShareableHandle(void *, CUmemGenericAllocationHandle, CUmemAllocationHandleType, unsigned long long),
+    cuMemImportFromShareableHandle(CUmemGenericAllocationHandle *, void *, CUmemAllocationHandleType),
+    cuMemGetAddressRange(CUdeviceptr *, size_t *, CUdeviceptr), cuPointerGetAttribute(void *, CUpointer_attribute, CUdeviceptr);
+
+CUresult cuCtxGetLimit(size_t *, CUlimit), cuCtxSetLimit(CUlimit, size_t), cuCtxSetCacheConfig(CUfunc_cache),
+    cuCtxGetApiVersion(CUcontext, unsigned *), cuCtxGetStreamPriorityRange(int *, int *), cuCtxDisablePeerAccess(CUcontext),
+    cuDevicePrimaryCtxReset(CUdevice), cuDevicePrimaryCtxSetFlags(CUdevice, unsigned),
+    cuDevicePrimaryCtxGetState(CUdevice, unsigned *, int *), cuDeviceGetPCIBusId(char *, int, CUdevice),
+    cuStreamCreateWithPriority(CUstream *, unsigned, int), cuStreamGetCtx(CUstream, CUcontext *),
+    cuStreamAddCallback(CUstream, void (*)(CUstream, CUresult, void *), void *, unsigned),
+    cuStreamBeginCapture(CUstream, CUstreamCaptureMode), cuStreamEndCapture(CUstream, CUgraph *),
+    cuLaunchHostFunc(CUstream, CUhostFn, void *), cuFuncSetCacheConfig(CUfunction, CUfunc_cache),
+    cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *, CUfunction, int, size_t, unsigned),
+    /* The trailing parameters of these depend on the toolkit version. */
+    cuGetProcAddress(const char *, void **, int, cuuint64_t, ...), cuGraphInstantiate(CUgraphExec *, CUgraph, ...),
+    cuMemAdvise(CUdeviceptr, size_t, CUmem_advise, ...), cuMemPrefetchAsync(CUdeviceptr, size_t, ...),
+    cuGraphCreate(CUgraph *, unsigned), cuGraphInstantiateWithFlags(CUgraphExec *, CUgraph, unsigned long long),
+    cuGraphAddKernelNode(CUgraphNode *, CUgraph, const CUgraphNode *, size_t, const CUDA_KERNEL_NODE_PARAMS *),
+    cuGraphLaunch(CUgraphExec, CUstream), cuGraphDestroy(CUgraph), cuGraphExecDestroy(CUgraphExec),
+    cuLibraryLoadData(CUlibrary *, const void *, CUjit_option *, void **, unsigned, CUlibraryOption *, void **, unsigned),
+    cuLibraryLoadFromFile(CUlibrary *, const char *, CUjit_option *, void **, unsigned, CUlibraryOption *, void **, unsigned),
+    cuLibraryGetKernel(CUkernel *, CUlibrary, const char *), cuLibraryGetModule(CUmodule *, CUlibrary),
+    cuLibraryGetGlobal(CUdeviceptr *, size_t *, CUlibrary, const char *), cuLibraryUnload(CUlibrary),
+    cuKernelGetFunction(CUfunction *, CUkernel), cuKernelGetAttribute(int *, CUfunction_attribute, CUkernel, CUdevice),
+    cuKernelSetAttribute(CUfunction_attribute, int, CUkernel, CUdevice),
+    cuGraphicsMapResources(unsigned, CUgraphicsResource *, CUstream), cuGraphicsUnregisterResource(CUgraphicsResource),
+    cuGraphicsUnmapResources(unsigned, CUgraphicsResource *, CUstream),
+    cuGraphicsResourceGetMappedPointer(CUdeviceptr *, size_t *, CUgraphicsResource);
+
+#define __LL_FILL_2D(bits, type) \
+  cuMemsetD2D##bits(CUdeviceptr, size_t, type, size_t, size_t), cuMemsetD2D##bits##Async(CUdeviceptr, size_t, type, size_t, size_t, CUstream)
+CUresult cuArrayCreate(CUarray *, const CUDA_ARRAY_DESCRIPTOR *), cuArray3DCreate(CUarray *, const CUDA_ARRAY3D_DESCRIPTOR *),
+    cuArrayGetDescriptor(CUDA_ARRAY_DESCRIPTOR *, CUarray), cuArrayDestroy(CUarray),
+    cuMemcpyHtoA(CUarray, size_t, const void *, size_t), cuMemcpyAtoH(void *, CUarray, size_t, size_t),
+    cuTexObjectCreate(CUtexObject *, const CUDA_RESOURCE_DESC *, const CUDA_TEXTURE_DESC *, const CUDA_RESOURCE_VIEW_DESC *),
+    cuSurfObjectCreate(CUsurfObject *, const CUDA_RESOURCE_DESC *), cuTexObjectDestroy(CUtexObject), cuSurfObjectDestroy(CUsurfObject),
+    cuMemcpyPeer(CUdeviceptr, CUcontext, CUdeviceptr, CUcontext, size_t),
+    cuMemcpyPeerAsync(CUdeviceptr, CUcontext, CUdeviceptr, CUcontext, size_t, CUstream),
+    cuMemcpy3D(const CUDA_MEMCPY3D *), cuMemcpy3DAsync(const CUDA_MEMCPY3D *, CUstream),
+    __LL_FILL_2D(8, unsigned char), __LL_FILL_2D(16, unsigned short), __LL_FILL_2D(32, unsigned);
 __LL_END_C

@@ -97,6 +97,30 @@ __LL_TYPED cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *out, _Tp kernel, i
 __LL_TYPED cudaOccupancyMaxPotentialBlockSize(int *blocks, int *threads, _Tp kernel, size_t shared = 0, int limit = 0) {
   return cudaOccupancyMaxPotentialBlockSize(blocks, threads, (const void *)kernel, shared, limit);
 }
+__LL_TYPED cudaOccupancyMaxPotentialBlockSizeWithFlags(int *blocks, int *threads, _Tp kernel, size_t shared = 0, int limit = 0,
+                                                       unsigned = 0) {
+  return cudaOccupancyMaxPotentialBlockSize(blocks, threads, kernel, shared, limit);
+}
+#define __LL_VARIABLE_SHARED(name) \
+  template <class _Fn, class _Tp> cudaError_t name(int *blocks, int *threads, _Tp kernel, _Fn bytes, int limit = 0, unsigned = 0) { \
+    cudaOccupancyMaxPotentialBlockSize(blocks, threads, kernel, 0, limit); \
+    __ll_fits_shared((const void *)kernel, bytes(*threads)); \
+    return cudaSuccess; \
+  }
+__LL_VARIABLE_SHARED(cudaOccupancyMaxPotentialBlockSizeVariableSMem)
+__LL_VARIABLE_SHARED(cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags)
+__LL_TYPED cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *out, _Tp kernel, int threads, size_t shared, unsigned) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(out, kernel, threads, shared);
+}
+__LL_TYPED cudaOccupancyMaxActiveClusters(int *out, _Tp *kernel, const cudaLaunchConfig_t *config) {
+  return cudaOccupancyMaxActiveClusters(out, (const void *)kernel, config);
+}
+__LL_TYPED cudaOccupancyMaxPotentialClusterSize(int *out, _Tp *kernel, const cudaLaunchConfig_t *config) {
+  return cudaOccupancyMaxPotentialClusterSize(out, (const void *)kernel, config);
+}
+__LL_TYPED cudaFuncSetSharedMemConfig(_Tp *kernel, cudaSharedMemConfig banks) {
+  return cudaFuncSetSharedMemConfig((const void *)kernel, banks);
+}
 __LL_TYPED cudaOccupancyAvailableDynamicSMemPerBlock(size_t *out, _Tp kernel, int blocks, int threads) {
   return cudaOccupancyAvailableDynamicSMemPerBlock(out, (const void *)kernel, blocks, threads);
 }

@@ -21,6 +21,13 @@ __LL_ENUM(cusolverEigMode_t, CUSOLVER_EIG_MODE_NOVECTOR, CUSOLVER_EIG_MODE_VECTO
       __LL_SOLVER(prefix, potrs, cublasFillMode_t, int, int, const type *, int, type *, int), \
       __LL_SOLVER(prefix, geqrf_bufferSize, int, int, type *, int), \
       __LL_SOLVER(prefix, geqrf, int, int, type *, int, type *, type *, int), \
+      __LL_SOLVER(prefix, ormqr_bufferSize, cublasSideMode_t, cublasOperation_t, int, int, int, const type *, int, \
+                  const type *, const type *, int), \
+      __LL_SOLVER(prefix, ormqr, cublasSideMode_t, cublasOperation_t, int, int, int, const type *, int, const type *, \
+                  type *, int, type *, int), \
+      __LL_SOLVER(prefix, gesvd_bufferSize, int, int), \
+      __LL_SOLVER(prefix, gesvd, signed char, signed char, int, int, type *, int, type *, type *, int, type *, int, type *, \
+                  int, type *), \
       __LL_SOLVER(prefix, syevd_bufferSize, cusolverEigMode_t, cublasFillMode_t, int, const type *, int, const type *), \
       __LL_SOLVER(prefix, syevd, cusolverEigMode_t, cublasFillMode_t, int, type *, int, type *, type *, int);
 

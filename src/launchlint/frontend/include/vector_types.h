@@ -25,6 +25,12 @@ __LL_VECTORS(int, int, 8, 16) __LL_VECTORS(uint, unsigned, 8, 16)
 __LL_VECTORS(long, long, 16, 16) __LL_VECTORS(ulong, unsigned long, 16, 16)
 __LL_VECTORS(longlong, long long, 16, 16) __LL_VECTORS(ulonglong, unsigned long long, 16, 16)
 __LL_VECTORS(float, float, 8, 16) __LL_VECTORS(double, double, 16, 16)
+/* CUDA 13 names the alignment of the widest vectors. */
+#define __LL_ALIGNED_VECTOR(name, type, alignment) \
+  __LL_VECTOR(name##4_##alignment##a, type, alignment, x, y, z, w) \
+  __LL_MAKE(name##4_##alignment##a, (type x, type y, type z, type w), x, y, z, w)
+#define __LL_WIDE_VECTORS(name, type) __LL_ALIGNED_VECTOR(name, type, 16) __LL_ALIGNED_VECTOR(name, type, 32)
+__LL_WIDE_VECTORS(double, double) __LL_WIDE_VECTORS(longlong, long long) __LL_WIDE_VECTORS(ulonglong, unsigned long long)
 
 typedef struct dim3 {
   unsigned x, y, z;

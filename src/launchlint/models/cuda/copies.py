@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from launchlint.engine.memory.contents import value_at
-from launchlint.engine.model import CallSite, Model
+from launchlint.engine.model import CallSite, Model, Unmodelled
 from launchlint.engine.values import (
     NULL_REGION,
     Int,
@@ -153,6 +153,14 @@ def _driver_2d(call: CallSite) -> None:
     _copy(call, sides[0], sides[1], Shape(Int(width), height), UNSTATED)
 
 
+def _driver_3d(call: CallSite) -> None:
+    """Its bounds are not checked, but what it overwrites is no longer known."""
+    for offset in (128, 136):  # dstHost and dstDevice
+        for region in call.memory.reachable([call.read(0, POINTER, offset)]):
+            call.memory.forget(region, "data")
+    raise Unmodelled
+
+
 def _fill(call: CallSite, target: Side, value: int, shape: Shape) -> None:
     regions = (pointer.region for _, pointer in call.memory.live_targets(target.address))
     pinned = any(r.space == "pinned" or call.memory.registered(r) is not FALSE for r in regions)
@@ -169,8 +177,12 @@ def _memset(unit: int) -> Model:
     return model
 
 
-def _memset_2d(call: CallSite) -> None:
-    _fill(call, side(call, 0, call.term(1)), 2, Shape(call.arguments[3], call.term(4)))
+def _memset_2d(unit: int) -> Model:
+    def model(call: CallSite) -> None:
+        width = Int(call.term(3) * unit, marks_of(call.arguments[3]))
+        _fill(call, side(call, 0, call.term(1)), 2, Shape(width, call.term(4)))
+
+    return model
 
 
 def _memset_3d(call: CallSite) -> None:
@@ -184,7 +196,7 @@ def _memset_3d(call: CallSite) -> None:
 
 _BLOCKING: dict[str, Model] = {
     "cudaMemcpy": _memcpy(),
-    "cudaMemcpyPeer": _peer,
+    **dict.fromkeys(("cudaMemcpyPeer", "cuMemcpyPeer"), _peer),
     "cudaMemcpy2D": _memcpy_2d,
     "cudaMemcpy3D": _memcpy_3d,
     "cudaMemcpyToSymbol": _symbol(0),
@@ -200,7 +212,7 @@ _BLOCKING: dict[str, Model] = {
         c, side(c, 0, c.term(1)), None, Shape(c.arguments[5], c.term(6)), _stated(c, 7)
     ),
     "cudaMemset": _memset(1),
-    "cudaMemset2D": _memset_2d,
+    "cudaMemset2D": _memset_2d(1),
     "cudaMemset3D": _memset_3d,
     "cuMemcpy": _memcpy(UNSTATED),
     "cuMemcpyHtoD": _memcpy(KINDS[1]),
@@ -208,8 +220,12 @@ _BLOCKING: dict[str, Model] = {
     "cuMemcpyDtoD": _memcpy(KINDS[3]),
     "cuMemcpy2D": _driver_2d,
     "cuMemcpy2DUnaligned": _driver_2d,
+    "cuMemcpy3D": _driver_3d,
     "cuMemsetD8": _memset(1),
     "cuMemsetD16": _memset(2),
     "cuMemsetD32": _memset(4),
+    "cuMemsetD2D8": _memset_2d(1),
+    "cuMemsetD2D16": _memset_2d(2),
+    "cuMemsetD2D32": _memset_2d(4),
 }
 MODELS = _BLOCKING | {f"{name}Async": model for name, model in _BLOCKING.items()}

@@ -31,6 +31,7 @@ from launchlint.ir.source import Span
 from launchlint.ir.types import POINTER, SIZE, UINT, Type
 from launchlint.models.cuda.streams import known_stream
 from launchlint.models.cuda.symbols import as_the_host_sees
+from launchlint.solver.operators import maximum
 from launchlint.solver.terms import FALSE, ZERO, const
 
 MAX_DYNAMIC_SHARED = 8  # cudaFuncAttribute and CUfunction_attribute
@@ -226,14 +227,23 @@ def _driver_configured(call: CallSite) -> None:
     _start(call, 1, configuration, packed(call, call.arguments[2]))
 
 
-def _set_attribute(call: CallSite) -> Value | None:
-    if call.constant(1) not in (MAX_DYNAMIC_SHARED, None):
+def _set_attribute(call: CallSite, kernel: int = 0, which: int = 1, value: int = 2) -> Value | None:
+    if call.constant(which) not in (MAX_DYNAMIC_SHARED, None):
         return None
-    for _, pointer in call.memory.live_targets(call.arguments[0]):
-        call.memory.set_attribute(pointer.region, "shared", call.arguments[2], integer(0))
+    for _, pointer in call.memory.live_targets(call.arguments[kernel]):
+        call.memory.set_attribute(pointer.region, "shared", call.arguments[value], integer(0))
     # Programs test this status to choose a kernel that fits. A constant that never fits is a fault.
-    refused = call.term(2) > call.profile.shared_opt_in
+    refused = call.term(value) > call.profile.shared_opt_in
     return Int(refused) if refused.variables else None
+
+
+def _fits_shared(call: CallSite) -> None:
+    """The occupancy calculator offers no block whose shared memory the kernel could not have."""
+    most = const(call.profile.shared)
+    for _, pointer in call.memory.live_targets(call.arguments[0]):
+        if (opted := call.memory.attribute(pointer.region, "shared")) is not None:
+            most = maximum(most, number(opted))
+    call.path.assume(call.term(1) <= most)
 
 
 def _get_function(call: CallSite) -> Value | None:
@@ -244,11 +254,15 @@ def _get_function(call: CallSite) -> Value | None:
     return None
 
 
+_LOOKUPS = ("cuModuleGetFunction", "cuLibraryGetKernel", "cudaLibraryGetKernel")
 MODELS: dict[str, Model] = {
     **dict.fromkeys(("cudaLaunchKernel", "cudaLaunchCooperativeKernel"), _runtime),
     **dict.fromkeys(("cuLaunchKernel", "cuLaunchCooperativeKernel"), _driver),
     **dict.fromkeys(("cudaFuncSetAttribute", "cuFuncSetAttribute"), _set_attribute),
     "cudaLaunchKernelExC": _runtime_configured,
     "cuLaunchKernelEx": _driver_configured,
-    "cuModuleGetFunction": _get_function,
+    **dict.fromkeys(_LOOKUPS, _get_function),
+    "cuKernelGetFunction": lambda call: call.write(0, POINTER, call.arguments[1]),
+    "cuKernelSetAttribute": partial(_set_attribute, kernel=2, which=0, value=1),
+    "__ll_fits_shared": _fits_shared,
 }

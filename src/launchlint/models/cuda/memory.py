@@ -130,7 +130,8 @@ _FREES = "cudaFree cudaFreeAsync cudaFreeHost cuMemFree cuMemFreeAsync cuMemFree
 _ALIASES = (
     "cudaHostGetDevicePointer cuMemHostGetDevicePointer cudaGetSymbolAddress cudaGetFuncBySymbol"
 )
-_HINTS = "cudaMemPrefetchAsync cudaMemAdvise cudaStreamAttachMemAsync cudaFuncSetCacheConfig"
+_HINTS = """cudaMemPrefetchAsync cudaMemAdvise cudaStreamAttachMemAsync cudaFuncSetCacheConfig
+    cudaFuncSetSharedMemConfig cuMemPrefetchAsync cuMemAdvise cuFuncSetCacheConfig"""
 MODELS: dict[str, Model] = {
     **dict.fromkeys(_DEVICE.split(), _allocator("device")),
     **dict.fromkeys(_PINNED.split(), _allocator("pinned")),
@@ -143,6 +144,6 @@ MODELS: dict[str, Model] = {
     **dict.fromkeys(_HINTS.split(), lambda call: None),
     "cudaMalloc3D": _malloc_3d,
     "cudaSetDevice": _set_device,
-    "cudaDeviceReset": _reset,
+    **dict.fromkeys(("cudaDeviceReset", "cuDevicePrimaryCtxReset"), _reset),
     "cudaGetSymbolSize": _symbol_size,
 }

@@ -114,6 +114,10 @@ MODELS: dict[str, Model] = {
     **dict.fromkeys(("cudaDeviceGetAttribute", "cuDeviceGetAttribute"), _attribute),
     **dict.fromkeys(("cudaGetDeviceCount", "cuDeviceGetCount"), _count),
     **dict.fromkeys(("cudaMemGetInfo", "cuMemGetInfo"), _memory_info),
-    **{f"{p}OccupancyMaxActiveBlocksPerMultiprocessor": _active_blocks for p in ("cuda", "cu")},
+    **{
+        f"{prefix}OccupancyMaxActiveBlocksPerMultiprocessor{form}": _active_blocks
+        for prefix in ("cuda", "cu")
+        for form in ("", "WithFlags")
+    },
     **{f"{p}OccupancyMaxPotentialBlockSize": _potential_block for p in ("cuda", "cu")},
 }

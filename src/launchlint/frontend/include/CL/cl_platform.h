@@ -3,6 +3,7 @@
 #pragma clang system_header
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h> /* on x86, through the SSE headers, which programs rely on */
 
 #ifndef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 300

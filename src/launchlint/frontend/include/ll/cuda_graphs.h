@@ -51,6 +51,26 @@ struct cudaGraphNodeParams {
   enum cudaGraphNodeType type; struct cudaKernelNodeParams kernel; struct cudaConditionalNodeParams conditional;
 };
 
+/* Memory and semaphores that another API owns. */
+typedef struct CUexternalMemory_st *cudaExternalMemory_t;
+typedef struct CUexternalSemaphore_st *cudaExternalSemaphore_t;
+#define cudaExternalMemoryDedicated 1
+#define __LL_FOREIGN_KINDS(name) name##OpaqueFd = 1, name##OpaqueWin32, name##OpaqueWin32Kmt
+#define __LL_FOREIGN_HANDLE union { int fd; struct { void *handle; const void *name; } win32; } handle
+#define __LL_FENCE struct { struct { unsigned long long value; } fence; } params; unsigned flags
+enum cudaExternalMemoryHandleType {
+  __LL_FOREIGN_KINDS(cudaExternalMemoryHandleType), cudaExternalMemoryHandleTypeD3D12Heap, cudaExternalMemoryHandleTypeD3D12Resource
+};
+enum cudaExternalSemaphoreHandleType {
+  __LL_FOREIGN_KINDS(cudaExternalSemaphoreHandleType), cudaExternalSemaphoreHandleTypeD3D12Fence,
+  cudaExternalSemaphoreHandleTypeTimelineSemaphoreFd = 9, cudaExternalSemaphoreHandleTypeTimelineSemaphoreWin32
+};
+struct cudaExternalMemoryHandleDesc { enum cudaExternalMemoryHandleType type; __LL_FOREIGN_HANDLE; unsigned long long size; unsigned flags; };
+struct cudaExternalMemoryBufferDesc { unsigned long long offset, size; unsigned flags; };
+struct cudaExternalSemaphoreHandleDesc { enum cudaExternalSemaphoreHandleType type; __LL_FOREIGN_HANDLE; unsigned flags; };
+struct cudaExternalSemaphoreSignalParams { __LL_FENCE; };
+struct cudaExternalSemaphoreWaitParams { __LL_FENCE; };
+
 #define __LL_NEW_NODE cudaGraphNode_t *, cudaGraph_t, const cudaGraphNode_t *, size_t
 
 __LL_BEGIN_C
@@ -80,7 +100,21 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t, enum cudaStreamCaptureMode),
     cudaGraphAddMemAllocNode(__LL_NEW_NODE, struct cudaMemAllocNodeParams *),
     cudaGraphAddMemFreeNode(__LL_NEW_NODE, void *), cudaGraphAddEmptyNode(__LL_NEW_NODE),
     cudaGraphInstantiateWithFlags(cudaGraphExec_t *, cudaGraph_t, unsigned long long __LL_DEFAULT(0)),
-    cudaDeviceGraphMemTrim(int),
+    cudaDeviceGraphMemTrim(int), cudaGraphAddDependencies(cudaGraph_t, const cudaGraphNode_t *, const cudaGraphNode_t *, ...),
+    cudaGraphAddChildGraphNode(__LL_NEW_NODE, cudaGraph_t), cudaGraphAddEventRecordNode(__LL_NEW_NODE, cudaEvent_t),
+    cudaGraphAddEventWaitNode(__LL_NEW_NODE, cudaEvent_t), cudaGraphDestroyNode(cudaGraphNode_t),
+    cudaGraphNodeGetType(cudaGraphNode_t, enum cudaGraphNodeType *), cudaGraphDebugDotPrint(cudaGraph_t, const char *, unsigned),
+    cudaGraphKernelNodeGetParams(cudaGraphNode_t, struct cudaKernelNodeParams *),
+    cudaGraphKernelNodeSetParams(cudaGraphNode_t, const struct cudaKernelNodeParams *),
+    cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *),
+    cudaImportExternalMemory(cudaExternalMemory_t *, const struct cudaExternalMemoryHandleDesc *),
+    cudaExternalMemoryGetMappedBuffer(void **, cudaExternalMemory_t, const struct cudaExternalMemoryBufferDesc *),
+    cudaDestroyExternalMemory(cudaExternalMemory_t), cudaDestroyExternalSemaphore(cudaExternalSemaphore_t),
+    cudaImportExternalSemaphore(cudaExternalSemaphore_t *, const struct cudaExternalSemaphoreHandleDesc *),
+    cudaSignalExternalSemaphoresAsync(const cudaExternalSemaphore_t *, const struct cudaExternalSemaphoreSignalParams *,
+                                      unsigned, cudaStream_t __LL_DEFAULT(0)),
+    cudaWaitExternalSemaphoresAsync(const cudaExternalSemaphore_t *, const struct cudaExternalSemaphoreWaitParams *,
+                                    unsigned, cudaStream_t __LL_DEFAULT(0)),
     cudaGraphExecKernelNodeSetParams(cudaGraphExec_t, cudaGraphNode_t, const struct cudaKernelNodeParams *),
     cudaGraphicsMapResources(int, cudaGraphicsResource_t *, cudaStream_t __LL_DEFAULT(0)),
     cudaGraphicsUnmapResources(int, cudaGraphicsResource_t *, cudaStream_t __LL_DEFAULT(0)),

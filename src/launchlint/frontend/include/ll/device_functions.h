@@ -81,7 +81,8 @@ template <class _Tp> __device__ _Tp atomicCAS_system(_Tp *, __LL_OPERAND, __LL_O
 __LL_LOAD(__ldg) __LL_LOAD(__ldca) __LL_LOAD(__ldcg) __LL_LOAD(__ldcs) __LL_LOAD(__ldlu) __LL_LOAD(__ldcv)
 __LL_STORE(__stwb) __LL_STORE(__stcg) __LL_STORE(__stcs) __LL_STORE(__stwt)
 __device__ size_t __cvta_generic_to_shared(const void *), __cvta_generic_to_global(const void *);
-__device__ unsigned __isGlobal(const void *), __isShared(const void *);
+__device__ unsigned __isGlobal(const void *), __isShared(const void *), __isConstant(const void *), __isLocal(const void *);
+__device__ void *__cvta_shared_to_generic(size_t), *__cvta_global_to_generic(size_t);
 
 /* Integer arithmetic. */
 __device__ int __popc(unsigned), __popcll(__ll_u64), __clz(int), __clzll(long long), __ffs(int),
@@ -93,23 +94,34 @@ __device__ unsigned __umul24(unsigned, unsigned), __umulhi(unsigned, unsigned), 
 __device__ long long __mul64hi(long long, long long);
 __device__ __ll_u64 __umul64hi(__ll_u64, __ll_u64), __brevll(__ll_u64);
 #define __LL_PACKED(name) name##2(unsigned, unsigned), name##4(unsigned, unsigned)
+#define __LL_PACKED_ORDER(name, sign) \
+  __LL_PACKED(name##lt##sign), __LL_PACKED(name##le##sign), __LL_PACKED(name##gt##sign), __LL_PACKED(name##ge##sign)
 __device__ unsigned __LL_PACKED(__vadd), __LL_PACKED(__vsub), __LL_PACKED(__vsubss),
-    __LL_PACKED(__vcmpeq), __LL_PACKED(__vcmpne), __LL_PACKED(__vabsdiffu), __LL_PACKED(__vsadu);
+    __LL_PACKED(__vcmpeq), __LL_PACKED(__vcmpne), __LL_PACKED(__vabsdiffu), __LL_PACKED(__vsadu),
+    __LL_PACKED(__vaddss), __LL_PACKED(__vaddus), __LL_PACKED(__vsubus), __LL_PACKED(__vmaxs), __LL_PACKED(__vmaxu),
+    __LL_PACKED(__vmins), __LL_PACKED(__vminu), __LL_PACKED(__vavgs), __LL_PACKED(__vavgu), __LL_PACKED(__vhaddu),
+    __LL_PACKED(__vabsdiffs), __LL_PACKED(__vsads), __LL_PACKED(__vseteq), __LL_PACKED(__vsetne),
+    __LL_PACKED_ORDER(__vcmp, s), __LL_PACKED_ORDER(__vcmp, u), __LL_PACKED_ORDER(__vset, s), __LL_PACKED_ORDER(__vset, u),
+    __vabs2(unsigned), __vabs4(unsigned), __vneg2(unsigned), __vneg4(unsigned), __uhadd(unsigned, unsigned),
+    __urhadd(unsigned, unsigned), __funnelshift_lc(unsigned, unsigned, unsigned), __funnelshift_rc(unsigned, unsigned, unsigned),
+    __dp2a_lo(unsigned, unsigned, unsigned), __dp2a_hi(unsigned, unsigned, unsigned), __dp4a(uchar4, uchar4, unsigned);
+__device__ int __rhadd(int, int), __dp2a_lo(int, int, int), __dp2a_hi(int, int, int), __dp4a(char4, char4, int);
 
 /* Floating-point arithmetic and conversions. */
-#define __LL_ROUNDED(name, ...) name##_rn(__VA_ARGS__), name##_rz(__VA_ARGS__), name##_ru(__VA_ARGS__), name##_rd(__VA_ARGS__)
 __device__ float __expf(float), __exp10f(float), __logf(float), __log2f(float), __log10f(float),
     __sinf(float), __cosf(float), __tanf(float), __powf(float, float), __fdividef(float, float),
-    fdividef(float, float), __saturatef(float), __frsqrt_rn(float), __frcp_rn(float),
+    fdividef(float, float), __saturatef(float), __frsqrt_rn(float), __LL_ROUNDED(__frcp, float), __tanhf(float),
     __LL_ROUNDED(__fsqrt, float), __LL_ROUNDED(__fadd, float, float), __LL_ROUNDED(__fmul, float, float),
-    __fsub_rn(float, float), __LL_ROUNDED(__fdiv, float, float), __fmaf_rn(float, float, float), __int2float_rn(int),
-    __uint2float_rn(unsigned), __double2float_rn(double), __int_as_float(int), __uint_as_float(unsigned);
+    __LL_ROUNDED(__fsub, float, float), __LL_ROUNDED(__fdiv, float, float), __LL_ROUNDED(__fmaf, float, float, float),
+    __LL_ROUNDED(__int2float, int), __LL_ROUNDED(__uint2float, unsigned), __LL_ROUNDED(__double2float, double),
+    __ll2float_rn(long long), __ull2float_rn(__ll_u64), __int_as_float(int), __uint_as_float(unsigned);
 __device__ double __LL_ROUNDED(__dadd, double, double), __LL_ROUNDED(__dmul, double, double),
     __dsub_rn(double, double), __LL_ROUNDED(__ddiv, double, double), __fma_rn(double, double, double),
     __drcp_rn(double), __LL_ROUNDED(__dsqrt, double), __int2double_rn(int), __longlong_as_double(long long),
-    __hiloint2double(int, int);
+    __hiloint2double(int, int), __uint2double_rn(unsigned), __ll2double_rn(long long), __ull2double_rn(__ll_u64);
 __device__ int __LL_ROUNDED(__float2int, float), __LL_ROUNDED(__double2int, double), __float_as_int(float),
     __double2hiint(double), __double2loint(double), __isnanf(float), __isinff(float);
-__device__ unsigned __LL_ROUNDED(__float2uint, float), __float_as_uint(float);
-__device__ long long __double_as_longlong(double), __float2ll_rn(float), __double2ll_rn(double);
+__device__ unsigned __LL_ROUNDED(__float2uint, float), __LL_ROUNDED(__double2uint, double), __float_as_uint(float);
+__device__ long long __double_as_longlong(double), __LL_ROUNDED(__float2ll, float), __LL_ROUNDED(__double2ll, double);
+__device__ __ll_u64 __float2ull_rn(float), __float2ull_rz(float), __double2ull_rn(double), __double2ull_rz(double);
 __device__ void __sincosf(float, float *, float *);

@@ -48,21 +48,38 @@ __LL_ANYWHERE float __ll_widen(unsigned short);
       __hisnan(one), __hbeq2(two, two); \
   int __hisinf(one); \
   unsigned __hgt2_mask(two, two); \
-  float __low2float(two), __high2float(two);
+  float __low2float(two), __high2float(two); \
+  __LL_NARROW_FORMS(one, ) __LL_NARROW_FORMS(two, 2) \
+  one hexp2(one), hexp10(one), hlog2(one), hlog10(one), htanh(one), htanh_approx(one); \
+  two h2exp2(two), h2exp10(two), h2log2(two), h2log10(two), h2rsqrt(two), h2sin(two), h2cos(two), h2tanh(two), \
+      h2tanh_approx(two), h2floor(two), h2ceil(two), h2rint(two), h2trunc(two), __hisnan2(two), __hcmadd(two, two, two), \
+      __hne2(two, two), __hge2(two, two), __hle2(two, two); \
+  bool __hbne2(two, two), __hblt2(two, two), __hble2(two, two), __hbgt2(two, two), __hbge2(two, two), __hequ(one, one), \
+      __hneu(one, one), __hltu(one, one), __hleu(one, one), __hgtu(one, one), __hgeu(one, one); \
+  unsigned __heq2_mask(two, two), __hne2_mask(two, two), __hlt2_mask(two, two), __hle2_mask(two, two), __hge2_mask(two, two);
+#define __LL_NARROW_FORMS(type, lanes) \
+  type __hadd##lanes##_rn(type, type), __hsub##lanes##_rn(type, type), __hmul##lanes##_rn(type, type), \
+      __hadd##lanes##_sat(type, type), __hsub##lanes##_sat(type, type), __hmul##lanes##_sat(type, type), \
+      __hfma##lanes##_sat(type, type, type), __hfma##lanes##_relu(type, type, type), \
+      __hmax##lanes##_nan(type, type), __hmin##lanes##_nan(type, type);
+#define __LL_NARROW_INTEGER(one, name, type, word) \
+  type __LL_ROUNDED(__##name##2##word, one); \
+  one __LL_ROUNDED(__##word##2##name, type);
 
 /* `name` is the type as conversions spell it. */
 #define __LL_NARROW_CONVERSIONS(one, two, name) \
   one __float2##name(float), __float2##name##_rn(float), __float2##name##_rz(float), \
       __float2##name##_rd(float), __float2##name##_ru(float), __double2##name(double), \
-      __int2##name##_rn(int), __uint2##name##_rn(unsigned), __short2##name##_rn(short), \
-      __ushort2##name##_rn(unsigned short), __short_as_##name(short), __ushort_as_##name(unsigned short), \
+      __short_as_##name(short), __ushort_as_##name(unsigned short), \
       __low2##name(two), __high2##name(two); \
   two __float2##name##2_rn(float), __floats2##name##2_rn(float, float), __float22##name##2_rn(float2), \
       __##name##2##name##2(one), __halves2##name##2(one, one), make_##name##2(one, one), \
       __low2##name##2(two), __high2##name##2(two), __lows2##name##2(two, two), __highs2##name##2(two, two); \
   float __##name##2float(one); \
   float2 __##name##22float2(two); \
-  int __##name##2int_rn(one), __##name##2int_rz(one), __##name##2int_rd(one); \
+  __LL_NARROW_INTEGER(one, name, int, int) __LL_NARROW_INTEGER(one, name, unsigned, uint) \
+  __LL_NARROW_INTEGER(one, name, short, short) __LL_NARROW_INTEGER(one, name, unsigned short, ushort) \
+  __LL_NARROW_INTEGER(one, name, long long, ll) __LL_NARROW_INTEGER(one, name, unsigned long long, ull) \
   short __##name##_as_short(one); \
   unsigned short __##name##_as_ushort(one);
 
