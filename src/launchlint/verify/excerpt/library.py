@@ -31,6 +31,9 @@ _FROM_LIBCUDACXX = {
     r"move|forward|pair|make_pair|swap|declval|\w*_sequence": "utility",
     r"array": "array",
     r"complex": "complex",
+    r"span|dynamic_extent": "span",
+    r"bit_(cast|ceil|floor|width)|has_single_bit|count[lr]_(zero|one)|popcount|rot[lr]": "bit",
+    r"(un)?signed_integral|integral|floating_point|same_as|convertible_to": "concepts",
     r"tuple|tie|make_tuple": "tuple",
 }
 _TYPES = {

@@ -30,6 +30,8 @@
 #define __LL_END } __LL_END_ANYWHERE
 #define __LL_NORETURN __attribute__((noreturn))
 #define __LL_TEXT(...) #__VA_ARGS__
+/* A function in each of the four rounding modes. */
+#define __LL_ROUNDED(name, ...) name##_rn(__VA_ARGS__), name##_rz(__VA_ARGS__), name##_ru(__VA_ARGS__), name##_rd(__VA_ARGS__)
 /* The bound on a count that nothing else bounds. */
 #define __LL_MANY 0x7fffffffL
 

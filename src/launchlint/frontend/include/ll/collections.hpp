@@ -64,7 +64,7 @@ template <class _Key, class _Tp> struct __index : __collection<_Tp> {
     _Tp &operator[](const _Key &) { return at(); } \
     __LL_GIVES_ITEM(at) \
   };
-__LL_CHAIN(list) __LL_CHAIN(deque) __LL_CHAIN(queue) __LL_CHAIN(priority_queue) __LL_CHAIN(stack)
+__LL_CHAIN(list) __LL_CHAIN(forward_list) __LL_CHAIN(deque) __LL_CHAIN(queue) __LL_CHAIN(priority_queue) __LL_CHAIN(stack)
 __LL_SET(set) __LL_SET(multiset) __LL_SET(unordered_set)
 __LL_MAP(map) __LL_MAP(multimap) __LL_MAP(unordered_map)
 }

@@ -1,5 +1,6 @@
 /* What containers and algorithms do to a range: one access for the whole of it, not a loop. */
 #pragma once
+#include <compare>
 #include <limits>
 #include <stdint.h>
 #include <string.h>

@@ -65,3 +65,6 @@ public:
   constexpr const _Tp *end() const { return __begin + __size; }
 };
 __LL_END
+
+/* For the engine's operations, which a constant expression may not call. */
+#define __LL_AT_RUN_TIME(...) (__builtin_is_constant_evaluated() ? void() : __VA_ARGS__)
