@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 
 from launchlint.api import Analysis, Rule
+from launchlint.checking.guesses import Guesses, with_guesses
 from launchlint.checking.isolation import read_only, well_formed
 from launchlint.checking.plugins import is_built_in, load_rules, one_line
 from launchlint.checking.proofs import judge, overruled
@@ -30,8 +31,18 @@ def warm_up() -> None:
 def analyse_entry(
     program: Program, entry: Function, options: Options, fallback: bool
 ) -> EntryResult:
+    result, guesses = _analyse(program, entry, options, fallback, trusting=False)
+    if not guesses or entry.kernel:
+        return result
+    trusted, guesses = _analyse(program, entry, options, fallback, trusting=True)
+    return with_guesses(result, trusted, guesses)
+
+
+def _analyse(
+    program: Program, entry: Function, options: Options, fallback: bool, trusting: bool
+) -> tuple[EntryResult, Guesses]:
     forget_terms()
-    trace = execute(program, entry, _library(options), options.profile)
+    trace = execute(program, entry, _library(options), options.profile, trusting)
     rules, problems = load_rules(options.plugins)
     findings: list[Finding] = []
     failures: list[str] = []
@@ -49,7 +60,7 @@ def analyse_entry(
     cut = _each_site(miss for miss in trace.misses if miss.over_budget)
     if entry.kernel:
         findings = [_without_launch(found) for found in findings if found.severity == "error"]
-    return EntryResult(distinct(findings), launches, missed, problems, fallback, cut)
+    return EntryResult(distinct(findings), launches, missed, problems, fallback, cut), trace.guesses
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from launchlint.engine.memory.contents import caller_pointer, filler, invented
 from launchlint.engine.model import Models
 from launchlint.engine.parts import OverBudget
 from launchlint.engine.state import PathEnded
+from launchlint.engine.unknown_code import unknown_code
 from launchlint.engine.values import Contents, Int, Pointer, Region, Value, new_input, type_range
 from launchlint.facts import trace as facts
 from launchlint.facts.profile import Profile
@@ -23,7 +24,12 @@ from launchlint.ir.program import Function, Program
 from launchlint.solver.terms import ZERO, const
 
 MAX_ARGUMENT_COUNT = 4096
-_HANDLERS = {**expressions.HANDLERS, **statements.HANDLERS, ir.Loop: loops.execute_loop}
+_HANDLERS = {
+    **expressions.HANDLERS,
+    **statements.HANDLERS,
+    ir.Loop: loops.execute_loop,
+    ir.Lost: unknown_code,
+}
 _CALLING_HANDLERS: dict[type, Callable[[Models, Machine, Any], Value]] = {
     **objects.HANDLERS,
     ir.Call: calls.call,
@@ -31,9 +37,11 @@ _CALLING_HANDLERS: dict[type, Callable[[Models, Machine, Any], Value]] = {
 }
 
 
-def execute(program: Program, entry: Function, models: Models, profile: Profile) -> facts.Trace:
+def execute(
+    program: Program, entry: Function, models: Models, profile: Profile, trusting: bool = False
+) -> facts.Trace:
     calling = {kind: partial(handler, models) for kind, handler in _CALLING_HANDLERS.items()}
-    m = Machine(Setup(program, entry, profile, models), {**_HANDLERS, **calling})
+    m = Machine(Setup(program, entry, profile, models, trusting), {**_HANDLERS, **calling})
     arguments = [_entry_argument(m, parameter) for parameter in entry.parameters]
     try:
         with suppress(PathEnded):
@@ -59,6 +67,7 @@ def execute(program: Program, entry: Function, models: Models, profile: Profile)
         tuple(fact for fact in recorded if isinstance(fact, facts.Assumption)),
         tuple(fact for fact in recorded if isinstance(fact, facts.Miss)),
         tuple(m.recorder.defaults),
+        tuple(m.recorder.guesses),
     )
 
 

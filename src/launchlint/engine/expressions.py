@@ -27,12 +27,11 @@ from launchlint.engine.values import (
     marks_of,
     moved,
     truth,
-    unknown_condition,
 )
-from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Measure
 from launchlint.ir import nodes as ir
 from launchlint.ir.printer import describe
+from launchlint.ir.types import has_unknown_size
 from launchlint.ir.walk import walk
 from launchlint.solver.terms import FALSE, INPUT_KINDS, TRUE, Variable, const, serial
 
@@ -52,7 +51,9 @@ def _integer(m: Machine, node: ir.Integer) -> Value:
 
 def _size_of(m: Machine, node: ir.SizeOf) -> Value:
     measure = Measure(serial(advance=True), node.operand, node.of_expression)
-    return Int(const(node.value), frozenset((measure,)))
+    unknown = has_unknown_size(node.operand)
+    size = variables.size_of(m, node.operand) if unknown else const(node.value)
+    return Int(size, frozenset((measure,)))
 
 
 def _field(m: Machine, node: ir.Field) -> Value:
@@ -62,7 +63,10 @@ def _field(m: Machine, node: ir.Field) -> Value:
 
 def _offset(m: Machine, node: ir.Offset) -> Value:
     base, amount = m.evaluate(node.base), m.evaluate(node.amount)
-    return moved(base, arithmetic.byte_distance(amount) * node.scale, marks_of(amount))
+    distance = arithmetic.byte_distance(amount) * node.scale
+    if node.unit is not None:
+        distance *= variables.size_of(m, node.unit)
+    return moved(base, distance, marks_of(amount))
 
 
 def _load(m: Machine, node: ir.Load) -> Value:
@@ -221,27 +225,6 @@ def _opaque(m: Machine, node: ir.Opaque) -> Value:
     return invented(node.type, "data" if any(map(is_data, operands)) else "opaque", depends)
 
 
-def _lost(m: Machine, node: ir.Lost) -> Value:
-    addresses = [m.evaluate(variable) for variable in node.variables]
-    regions = memory.reachable(m, addresses)
-    depends = NO_VARIABLES.union(*(depends_on(Struct(memory.contents_of(m, r))) for r in regions))
-    span = m.place(node.span)
-    if m.thread is not None:
-        remedy = "give the missing header's folder with -I, or its macros with -D"
-        m.doubt(
-            Reason("parse-error", f"line {span.line} did not parse: {node.reason}", remedy, span)
-        )
-    else:
-        sites = m.setup.program.sites_named(node.names, m.unit)
-        m.miss(sites, f"a call on line {span.line} did not parse: {node.reason}")
-        m.state.pending = ()
-    for region in regions:
-        memory.forget(m, region, "lost", depends)
-    # It may have been a guard: nothing after it is certain to be reached.
-    m.assume(unknown_condition(depends, "lost"))
-    return NOTHING if node.type.kind == "void" else invented(node.type, "lost", depends)
-
-
 def _throw(m: Machine, node: ir.Throw) -> Value:
     m.recorder.throws += node.span is not None
     raise m.stop()
@@ -269,6 +252,5 @@ HANDLERS: dict[type, Callable[[Machine, Any], Value]] = {
     ir.Aggregate: _aggregate,
     ir.Temporary: _temporary,
     ir.Opaque: _opaque,
-    ir.Lost: _lost,
     ir.Throw: _throw,
 }

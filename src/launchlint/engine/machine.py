@@ -104,6 +104,7 @@ class Setup(NamedTuple):
     entry: Function
     profile: Profile
     library: LibraryHabits
+    trusting: bool = False  # take guesses as true, which may show a fault and proves nothing
 
 
 class Machine:

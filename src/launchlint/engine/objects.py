@@ -65,7 +65,8 @@ def _construct(models: Models, m: Machine, node: ir.Construct) -> Value:
 def _new(models: Models, m: Machine, node: ir.New) -> Value:
     count = Int(const(1)) if node.elements is None else m.evaluate(node.elements)
     size = Int(
-        number(count) * node.type.size, count.marks if isinstance(count, Int) else frozenset()
+        number(count) * variables.size_of(m, node.type),
+        count.marks if isinstance(count, Int) else frozenset(),
     )
     if node.placement is not None:
         address = m.evaluate(node.placement)

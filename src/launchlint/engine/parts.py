@@ -83,6 +83,7 @@ class Recorder:
         self.throws = 0  # how often the user's code threw, or was not followed and may have
         self.provisional: set[Variable] = set()  # inputs not yet named after a variable
         self.defaults: list[tuple[Variable, int]] = []
+        self.guesses: dict[tuple[Span | None, str], None] = {}
 
     def keep_first(self, count: int) -> None:
         del self.facts[count:]
@@ -108,6 +109,8 @@ class Globals:
         self.whole_program = whole_program  # they still have their first values
         self.variables: dict[tuple[str, str], Region] = {}
         self.objects: dict[object, Region] = {}  # string literals, functions, dynamic types
+        self.sizes: dict[str, Variable] = {}  # of the types whose size is unknown
+        self.undeclared: dict[str, Contents] = {}  # what host and device both read under a name
         self.symbols_unknown = False  # device globals may have been written before their first use
         self.unset: list[Region] = []  # they have no initialiser, and other files see them
         self.unseen_code = False  # a function has run that such a file might define

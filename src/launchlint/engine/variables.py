@@ -15,10 +15,11 @@ from launchlint.facts.trace import Origin
 from launchlint.ir import nodes as ir
 from launchlint.ir.program import GlobalVariable
 from launchlint.ir.source import Span, Text
-from launchlint.ir.types import POINTER, UINT, VOID, Type
+from launchlint.ir.types import POINTER, UINT, UNKNOWN_SIZE, VOID, Type, has_unknown_size
 from launchlint.solver.terms import CONDITION_OPS, INPUT_KINDS, Term, Variable, const, in_order
 
 THREAD_VARIABLES = ("threadIdx", "blockIdx", "blockDim", "gridDim")
+_LARGEST_TYPE = 2**20
 
 
 class Code(NamedTuple):
@@ -41,13 +42,25 @@ def scalar_element(type: Type) -> Type:
     return type
 
 
+def size_of(m: Machine, type: Type) -> Term:
+    """For a type that is not declared, a value that proofs and witnesses must hold for."""
+    if not has_unknown_size(type):
+        return const(type.size)
+    element = scalar_element(type)
+    if element.name not in m.globals.sizes:
+        name = f"sizeof({element.name.removesuffix(UNKNOWN_SIZE)})"
+        size = m.globals.sizes[element.name] = Variable(name, "opaque", element.size, _LARGEST_TYPE)
+        size.fixed = True
+    return m.globals.sizes[element.name] * (type.size // (element.size or 1))
+
+
 def declare(m: Machine, variable: ir.Variable, size: Term | None = None) -> Pointer:
     if variable.storage == "shared" and m.thread is not None:
         region = _shared(m, (m.frame.function.key, variable.slot), variable)
     else:
         space: Space = "host" if m.thread is None else "private"
         if size is None and variable.type.size:
-            size = const(variable.type.size)
+            size = size_of(m, variable.type)
         region = new_region(m, variable.name, space, "variable", variable.span, size)
         region.element = scalar_element(variable.type)
     m.frame.locals[variable.slot] = region
@@ -61,7 +74,7 @@ def _shared(m: Machine, key: tuple[str, int], variable: ir.Variable | GlobalVari
         thread.dynamic.name = thread.dynamic.name or variable.name
         return thread.dynamic
     if key not in thread.shared:
-        size = const(variable.type.size) if variable.type.size else None
+        size = size_of(m, variable.type) if variable.type.size else None
         region = thread.shared[key] = Region(variable.name, "shared", "symbol", variable.span, size)
         region.element = scalar_element(variable.type)
     return thread.shared[key]
@@ -120,7 +133,7 @@ def global_region(m: Machine, node: ir.Global, unit: str) -> Region:
     key = (definition.key + "@device" * folded, definition.unit if definition.internal else "")
     if key not in m.globals.variables:
         space: Space = definition.storage or ("constant" if folded else "host")
-        size = const(definition.type.size) if definition.type.size else None
+        size = size_of(m, definition.type) if definition.type.size else None
         origin: Origin = "variable" if space == "host" else "symbol"
         region = Region(definition.name, space, origin, definition.span, size)
         region.element = scalar_element(definition.type)
@@ -142,6 +155,9 @@ def _coordinates(m: Machine, which: int) -> Region:
 
 
 def _initialise_global(m: Machine, region: Region, definition: GlobalVariable) -> None:
+    if definition.undeclared:
+        region.initial = _undeclared_contents(m, definition)
+        return
     region.initial = Contents(ZEROS)
     unknown = not m.globals.whole_program or (
         m.globals.symbols_unknown and region.origin == "symbol"
@@ -164,6 +180,15 @@ def _initialise_global(m: Machine, region: Region, definition: GlobalVariable) -
                 # It ran before main, so whatever it made has been there on every path.
                 for made, contents in m.state.store.items():
                     made.initial = contents
+
+
+def _undeclared_contents(m: Machine, definition: GlobalVariable) -> Contents:
+    is_input = definition.undeclared == "input"
+    if is_input:
+        guess = f"`{definition.name}` is an input of type `{definition.type.name}`"
+        m.recorder.guesses[None, guess] = None
+    fill = filler("caller" if is_input and m.setup.trusting else "lost")
+    return m.globals.undeclared.setdefault(definition.key, Contents(fill))
 
 
 def forget_symbols(m: Machine) -> None:

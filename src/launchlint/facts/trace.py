@@ -313,3 +313,4 @@ class Trace(NamedTuple):
     assumptions: tuple[Assumption, ...]
     misses: tuple[Miss, ...]
     defaults: tuple[tuple[Variable, int], ...] = ()  # the inputs of a run without arguments
+    guesses: tuple[tuple[Span | None, str], ...] = ()  # what a trusting run assumes, and where

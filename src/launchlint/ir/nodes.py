@@ -106,6 +106,7 @@ class Offset(NamedTuple):
     amount: Expr
     scale: int
     span: Span | None = None
+    unit: Type | None = None  # a type of unknown size: `scale` then counts those, not bytes
 
 
 class Load(NamedTuple):
@@ -257,7 +258,11 @@ class Opaque(NamedTuple):
 
 
 class Lost(NamedTuple):
-    """Code that did not parse or that the IR cannot express. It may do anything, even return.
+    """Code that is not known.
+
+    damage    It did not parse, or the IR cannot express it. It may do anything, even return.
+    call      A call of an undeclared name. `variables` are those that it may take by reference.
+    elision   The author wrote `...` for it. `variables` are all that are in scope.
 
     It is a statement through Evaluate.
     """
@@ -267,6 +272,8 @@ class Lost(NamedTuple):
     span: Span | None
     variables: tuple[Expr, ...] = ()  # a Local, Global or captured address for each one it names
     names: tuple[str, ...] = ()  # its other identifiers: it may call functions of these names
+    cause: Literal["damage", "call", "elision"] = "damage"
+    arguments: tuple[Expr, ...] = ()  # of a call
 
 
 class Throw(NamedTuple):

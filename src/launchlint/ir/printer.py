@@ -188,6 +188,8 @@ class _Printer:
                 return f"{self.text(kernel, _POSTFIX)}<<<{shape}>>>({self.listed(arguments)})"
             case ir.Opaque(_, operands):
                 return f"opaque({self.listed(operands)})" if self.exact else "..."
+            case ir.Lost(cause="call"):
+                return f"{'.'.join(node.names) or '?'}({self.listed(node.arguments)})"
             case ir.Lost():
                 named = ", ".join(self.place(variable)[0] for variable in node.variables)
                 return f"lost({named})" if self.exact else "..."

@@ -38,6 +38,8 @@ class GlobalVariable(NamedTuple):
     value: Expr | None = None  # None: zero. It may use Temporary, but no other local.
     const: bool = False
     internal: bool = False
+    # Nothing declares it. An "input" may be taken as the user's choice; an "unknown" may not.
+    undeclared: Literal["", "input", "unknown"] = ""
 
 
 class Site(NamedTuple):
@@ -65,6 +67,7 @@ class Unit(NamedTuple):
     errors: tuple[Diagnostic, ...] = ()  # the first few
     includes: tuple[str, ...] = ()  # every file read, except stand-ins
     missing: tuple[str, ...] = ()  # includes that were not found, as written
+    assumed: tuple[str, ...] = ()  # what was added to the text to make it parse
 
 
 class Program(Protocol):

@@ -51,3 +51,11 @@ POINTER = Type("pointer", "void *", 8, element=VOID)
 OPAQUE = Type("opaque", "?", 0)
 # Ends the name of a record with a member that did not parse, whose layout is not the real one.
 GUESSED_LAYOUT = " (partly parsed)"
+# Ends the name of an undeclared type, and of a record that holds one. `size` is then a lower bound.
+UNKNOWN_SIZE = " (size unknown)"
+
+
+def has_unknown_size(type: Type) -> bool:
+    while type.kind == "array" and type.element is not None:
+        type = type.element
+    return type.name.endswith(UNKNOWN_SIZE)

@@ -20,6 +20,7 @@ class Evidence(Enum):
     UNFOLLOWED_CONDITION = "warning", "a condition on the way did not parse, or is opaque"
     IMPLIED_EXTENT = "warning", "the buffer's size is only what its launcher implies"
     READ_BY_KERNEL = "warning", "a kernel may read padding without its mattering to any result"
+    GUESSED_CODE = "warning", "a name that is not declared, or a part left out, is as guessed"
     GUESSED_KERNEL = "warning", "it is not certain which kernel is launched"
     GUESSED_KERNEL_AND_VALUES = "note", "neither the kernel nor a caller's values are certain"
     # What an unseen caller has to pass.

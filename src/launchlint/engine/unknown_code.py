@@ -1,0 +1,121 @@
+"""Code that is not known: it did not parse, is not declared, or was left out.
+
+A plain run takes the worst that such code could do. A trusting run takes the likeliest: it leaves
+alone the variables that have a value.
+"""
+
+from __future__ import annotations
+
+from launchlint.engine import variables
+from launchlint.engine.machine import Machine
+from launchlint.engine.memory import memory
+from launchlint.engine.memory.contents import filler, invented
+from launchlint.engine.opaque_calls import opaque_call
+from launchlint.engine.values import (
+    NO_VARIABLES,
+    NOTHING,
+    Cell,
+    Contents,
+    Filler,
+    Int,
+    Pointer,
+    Region,
+    SourceKind,
+    Struct,
+    Value,
+    depends_on,
+    targets,
+    unknown_condition,
+)
+from launchlint.facts.findings import Reason
+from launchlint.ir import nodes as ir
+from launchlint.ir.printer import describe
+from launchlint.solver.terms import ZERO
+
+
+def unknown_code(m: Machine, node: ir.Lost) -> Value:
+    if node.cause == "call":
+        return _undeclared_call(m, node)
+    return _elision(m, node) if node.cause == "elision" else _damage(m, node)
+
+
+def _damage(m: Machine, node: ir.Lost) -> Value:
+    addresses = [m.evaluate(variable) for variable in node.variables]
+    regions = memory.reachable(m, addresses)
+    depends = NO_VARIABLES.union(*(depends_on(Struct(memory.contents_of(m, r))) for r in regions))
+    span = m.place(node.span)
+    if m.thread is not None:
+        remedy = "give the missing header's folder with -I, or its macros with -D"
+        m.doubt(
+            Reason("parse-error", f"line {span.line} did not parse: {node.reason}", remedy, span)
+        )
+    else:
+        sites = m.setup.program.sites_named(node.names, m.unit)
+        m.miss(sites, f"a call on line {span.line} did not parse: {node.reason}")
+        m.state.pending = ()
+    for region in regions:
+        memory.forget(m, region, "lost", depends)
+    # It may have been a guard: nothing after it is certain to be reached.
+    m.assume(unknown_condition(depends, "lost"))
+    return NOTHING if node.type.kind == "void" else invented(node.type, "lost", depends)
+
+
+def _undeclared_call(m: Machine, node: ir.Lost) -> Value:
+    name = node.names[0] if node.names else node.reason
+    arguments = [m.evaluate(argument) for argument in node.arguments]
+    addresses = [m.evaluate(variable) for variable in node.variables]
+    span = m.place(node.span)
+    if m.thread is None:
+        why = f"`{name}` is not declared on line {span.line}"
+        m.miss(m.setup.program.sites_named(node.names, m.unit), why)
+        variables.expose_unset_globals(m)
+    call = ir.Call(ir.FunctionRef("", name), (), (), node.type, node.span)
+    result = opaque_call(m, name, arguments, call, library=False)
+    for variable, address in zip(node.variables, addresses, strict=True):
+        for _, pointer in targets(address):
+            if not m.setup.trusting:
+                memory.forget(m, pointer.region, "lost")
+            else:
+                _keep_given_values(m, pointer.region, "opaque")
+        guess = f"`{name}` does not change `{describe(ir.Load(variable, node.type))}`"
+        m.recorder.guesses[span, guess] = None
+    if m.thread is not None and node.type.kind == "void" and node.names:
+        depends = NO_VARIABLES.union(*map(depends_on, arguments))
+        m.assume(unknown_condition(depends, "lost"))  # a macro, and perhaps a guard
+    return result
+
+
+def _elision(m: Machine, node: ir.Lost) -> Value:
+    span = m.place(node.span)
+    m.recorder.guesses[span, "the part left out changes no value, and checks nothing"] = None
+    m.doubt(Reason("left-out", f"a part is left out on line {span.line}", "give all of it", span))
+    if m.thread is None:
+        variables.expose_unset_globals(m)
+        m.state.pending = ()
+    if not m.setup.trusting:
+        m.assume(unknown_condition(NO_VARIABLES, "lost"))
+    for region in memory.reachable(m, [m.evaluate(variable) for variable in node.variables]):
+        if m.setup.trusting and region.origin == "variable":
+            _keep_given_values(m, region, "caller" if m.thread is None else "opaque")
+        elif region.origin != "caller" or not m.setup.trusting:
+            memory.forget(m, region, "lost")
+    return NOTHING
+
+
+def _keep_given_values(m: Machine, region: Region, otherwise: SourceKind) -> None:
+    """What is unset, zero or null is likely waiting for the unknown code to set it."""
+    contents = memory.contents_of(m, region)
+    given = {offset: cell for offset, cell in contents.cells.items() if not _is_blank(cell)}
+    if contents.fill.source.kind in ("unset", "zero") or len(given) < len(contents.cells):
+        memory.forget(m, region)
+        fill = filler("opaque" if contents.cells else otherwise)
+        m.state.store[region] = Contents(fill, given)
+
+
+def _is_blank(cell: Cell) -> bool:
+    value = cell.value
+    if isinstance(value, Filler):
+        return value.source.kind in ("unset", "zero")
+    if isinstance(value, Pointer):
+        return value.region.origin in ("null", "unset")
+    return isinstance(value, Int) and value.term is ZERO
