@@ -1,5 +1,8 @@
 """Lowers a snippet and prints it, for the front end's tests."""
 
+from contextlib import contextmanager
+from unittest import mock
+
 from launchlint.frontend.clang.request import ParseRequest
 from launchlint.frontend.unit import lower
 from launchlint.ir.printer import show
@@ -30,3 +33,10 @@ def body(unit, name="f"):
 
 def nodes(unit, kind, name="f"):
     return [node for node in walk(function(unit, name).body) if isinstance(node, kind)]
+
+
+@contextmanager
+def without_completion():
+    """Undeclared names then stand for the errors that completion cannot answer."""
+    with mock.patch("launchlint.frontend.completion.completing.MOST_ROUNDS", 0):
+        yield

@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from frontend.lowered import body, function, lower_text, nodes
+from frontend.lowered import body, function, lower_text, nodes, without_completion
 
 from launchlint.frontend.clang.request import ParseFailure, ParseRequest
 from launchlint.frontend.unit import lower
@@ -38,6 +38,12 @@ BROKEN = {
         "k<<<dim3::dim3(1, 1, 1), dim3::dim3(1, 1, 1), 0, lost()>>>(p, n)"
     ),
 }
+
+
+@pytest.fixture(scope="module", autouse=True)
+def errors_stay():
+    with without_completion():
+        yield
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,5 @@
 import pytest
-from frontend.lowered import function, lower_text, nodes
+from frontend.lowered import function, lower_text, nodes, without_completion
 
 from launchlint.frontend.clang.launch_scan import scan_sites
 from launchlint.ir import nodes as ir
@@ -64,12 +64,14 @@ def test_the_ir_carries_the_scanned_site(tmp_path, source):
         ("#define GO(p) k<<<1, 1>>>(p)\nvoid f(int *p) { GO(p); GO(1); }", "no matching", False),
     ],
 )
+@without_completion()
 def test_a_missing_site_says_why(tmp_path, source, reason, inactive):
     [site] = lower_text(tmp_path, KERNEL + source).sites
     assert reason in site.lost
     assert site.inactive == inactive
 
 
+@without_completion()
 def test_a_launching_call_survives_a_broken_argument(tmp_path):
     source = "#include <CL/cl.h>\nvoid f(cl_kernel k) { clEnqueueTask(app::queue, k, 0, 0, 0); }"
     unit = lower_text(tmp_path, source, "main.cpp")

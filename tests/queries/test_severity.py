@@ -63,6 +63,11 @@ PROGRAMS = {
     ),
     Evidence.GUESSED_KERNEL: (BY_NAME % "64", OVERRUN, "warning"),
     Evidence.GUESSED_KERNEL_AND_VALUES: (BY_NAME % "64 + (n & 15)", OVERRUN, "note"),
+    Evidence.GUESSED_CODE: (
+        "int main() { int n = 64; ... put<<<1, 1>>>(make(n), n); }",
+        OVERRUN,
+        "warning",
+    ),
     Evidence.CALLERS_AGREE: (
         "void run(int n, int m) { put<<<1, 1>>>(make(n + 2 * m), 3 * n); }",
         OVERRUN,

@@ -6,6 +6,8 @@ import os
 import pytest
 from linting import check
 
+from launchlint.source.files import Files
+
 FILES = {
     "launchlint.toml": '# NOTE\ndefines = ["COUNT=1000"]\n',
     "scale.cuh": """\
@@ -133,3 +135,25 @@ def test_a_source_file_that_links_to_itself_is_named(tmp_path):
     [problem] = check(tmp_path)["problems"]
     assert problem["path"] == "loop.cu"
     assert "cannot be read" in problem["message"]
+
+
+@pytest.mark.parametrize(
+    ("comment", "encoding"),
+    [
+        ("配列の要素を初期化する機能の表", "shift_jis"),
+        ("分配显存并初始化数据，顏色深淺", "gbk"),  # noqa: RUF001
+        ("配置記憶體並初始化資料成功", "big5"),
+        ("메모리를 할당하고 초기화한다", "euc_kr"),
+        ("╔══════════════╗", "cp437"),
+        ("\x1b[31m red \x1b[0m", "ascii"),
+    ],
+)
+def test_dense_comments_leave_the_code_alone(tmp_path, comment, encoding):
+    (tmp_path / "a.cu").write_bytes(f"int x; // {comment}\n".encode(encoding) * 20)
+    lines = Files().lines(str(tmp_path / "a.cu"))[:-1]
+    assert [(line[:9], line.endswith("\\")) for line in lines] == [("int x; //", False)] * 20
+
+
+def test_a_stray_byte_does_not_turn_the_mark_into_text(tmp_path):
+    (tmp_path / "a.cu").write_bytes(codecs.BOM_UTF8 + b"int x; // caf\xe9\n")
+    assert Files().read(str(tmp_path / "a.cu")).startswith("int x;")

@@ -14,13 +14,16 @@ MAX_GUESSES_SHOWN = 3
 
 def with_guesses(plain: EntryResult, trusted: EntryResult, guesses: Guesses) -> EntryResult:
     """The verdicts stay those of the plain run, and so does each finding that it made."""
+    own = plain.findings
+    if any(place is None for place, _ in guesses):  # both runs rest on a variable's guessed type
+        own = tuple(_resting_on(found, guesses) for found in own)
     known = {(found.rule, found.span) for found in plain.findings if found.severity != "note"}
     added = [
         _resting_on(found, guesses)
         for found in trusted.findings
         if (found.rule, found.span) not in known
     ]
-    return plain._replace(findings=distinct([*plain.findings, *added]))
+    return plain._replace(findings=distinct([*own, *added]))
 
 
 def _resting_on(found: Finding, guesses: Guesses) -> Finding:

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import chain
 
 from launchlint.api import Analysis, Example, wording
 from launchlint.checking.verdicts import MAX_REASONS, combine
 from launchlint.facts.findings import Finding, LaunchReport, Reason, Verdict
 from launchlint.facts.trace import Access, Launch, Trace
 from launchlint.ir.source import Span
+from launchlint.ir.types import UNKNOWN_SIZE, has_unknown_size
 from launchlint.platforms import PLATFORMS
 from launchlint.queries.contracts import requirements
+from launchlint.queries.examples import closure
 from launchlint.queries.wraps import Overflow
 from launchlint.solver.printing import show
-from launchlint.solver.terms import Term
+from launchlint.solver.terms import Term, variables_of
 
 # Should the finding be lowered to a note later, nothing has been proved.
 _FAULTY = Reason("unchecked-input", "it is faulty unless its callers prevent it")
@@ -38,7 +41,9 @@ def judge(
         elif launch.site in faulty:
             reasons.append(_FAULTY)
         elif not any(report.reasons for report in reports):
-            reasons += _first_few(_obstacles(analysis, launch, overflows))
+            reasons += _first_few(
+                chain(_undeclared(trace, launch), _obstacles(analysis, launch, overflows))
+            )
         needs = requirements(analysis.finder, launch) if not reports else ()
         buffers = (access.buffer.span.path for access in launch.accesses if access.buffer.span)
         files = (
@@ -86,6 +91,23 @@ def _first_few(reasons: Iterator[Reason]) -> list[Reason]:
         if len(found) == MAX_REASONS:
             break
     return list(found.values())
+
+
+def _undeclared(trace: Trace, launch: Launch) -> Iterator[Reason]:
+    """A proof may hold for any value of such a name, and still rest on its guessed type."""
+    remedy = "give its header's folder with -I, or its value with -D"
+    sized = [(access, access.extent) for access in launch.accesses if access.extent is not None]
+    if trace.undeclared:
+        terms = (term for access, extent in sized for term in (access.offset, extent))
+        used = closure(variables_of((*launch.running, *terms)))
+        for name in (mark.name for mark in trace.undeclared if mark in used):
+            what = "a value is left out" if "$" in name else f"`{name}` is not declared"
+            yield Reason("undeclared", what, remedy)
+    for access, extent in sized:
+        element = access.buffer.element
+        if element and has_unknown_size(element) and not extent.mentions("opaque"):
+            name = element.name.removesuffix(UNKNOWN_SIZE)
+            yield Reason("undeclared", f"the size of `{name}` is not known", remedy, access.span)
 
 
 def _obstacles(

@@ -68,6 +68,7 @@ def execute(
         tuple(fact for fact in recorded if isinstance(fact, facts.Miss)),
         tuple(m.recorder.defaults),
         tuple(m.recorder.guesses),
+        tuple(m.recorder.undeclared),
     )
 
 

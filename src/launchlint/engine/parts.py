@@ -83,6 +83,7 @@ class Recorder:
         self.throws = 0  # how often the user's code threw, or was not followed and may have
         self.provisional: set[Variable] = set()  # inputs not yet named after a variable
         self.defaults: list[tuple[Variable, int]] = []
+        self.undeclared: list[Variable] = []  # what the values of undeclared names depend on
         self.guesses: dict[tuple[Span | None, str], None] = {}
 
     def keep_first(self, count: int) -> None:

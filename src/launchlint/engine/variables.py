@@ -156,7 +156,7 @@ def _coordinates(m: Machine, which: int) -> Region:
 
 def _initialise_global(m: Machine, region: Region, definition: GlobalVariable) -> None:
     if definition.undeclared:
-        region.initial = _undeclared_contents(m, definition)
+        region.initial, region.extent = _undeclared_contents(m, definition), None
         return
     region.initial = Contents(ZEROS)
     unknown = not m.globals.whole_program or (
@@ -187,8 +187,13 @@ def _undeclared_contents(m: Machine, definition: GlobalVariable) -> Contents:
     if is_input:
         guess = f"`{definition.name}` is an input of type `{definition.type.name}`"
         m.recorder.guesses[None, guess] = None
-    fill = filler("caller" if is_input and m.setup.trusting else "lost")
-    return m.globals.undeclared.setdefault(definition.key, Contents(fill))
+    if definition.key not in m.globals.undeclared:
+        mark = Variable(definition.name, "lost", 0, 1)
+        m.recorder.undeclared.append(mark)
+        trusted = is_input and m.setup.trusting
+        fill = filler("caller") if trusted else filler("lost", frozenset((mark,)))
+        m.globals.undeclared[definition.key] = Contents(fill)
+    return m.globals.undeclared[definition.key]
 
 
 def forget_symbols(m: Machine) -> None:

@@ -314,3 +314,4 @@ class Trace(NamedTuple):
     misses: tuple[Miss, ...]
     defaults: tuple[tuple[Variable, int], ...] = ()  # the inputs of a run without arguments
     guesses: tuple[tuple[Span | None, str], ...] = ()  # what a trusting run assumes, and where
+    undeclared: tuple[Variable, ...] = ()  # one for each such name, which its value `depends` on

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor, api
+from launchlint.frontend.clang.parsing import Error
 from launchlint.frontend.index.classes import Class
 from launchlint.frontend.index.context import Context
 from launchlint.frontend.index.instantiation import PREFIX
@@ -24,6 +25,10 @@ from launchlint.ir.types import Member, Record
 _ERRORS_KEPT = 10
 
 
+def diagnostics(errors: list[Error]) -> list[Diagnostic]:
+    return [Diagnostic(e.file.point(e.offset), e.message) for e in errors[:_ERRORS_KEPT]]
+
+
 class Lowering:
     def __init__(self, context: Context) -> None:
         self.context = context
@@ -37,9 +42,7 @@ class Lowering:
 
     def unit(self) -> Unit:
         context, parse = self.context, self.context.parse
-        errors = [
-            Diagnostic(e.file.point(e.offset), e.message) for e in context.errors[:_ERRORS_KEPT]
-        ]
+        errors = diagnostics(context.errors)
         if context.too_deep:
             errors.append(Diagnostic(context.too_deep, TOO_DEEP))
         built = parse.main if parse.request.text is not None else None

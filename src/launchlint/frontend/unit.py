@@ -1,12 +1,14 @@
 """The front end's entry point: one source file in, one `Unit` out.
 
-That may take several parses: a retry in another dialect, repairs, and the device side.
+That may take several parses: a retry in another dialect, completion, repairs, and the device side.
 """
 
 from __future__ import annotations
 
 import gc
+import re
 import sys
+from collections.abc import Iterator
 from contextlib import ExitStack
 
 from launchlint.frontend.clang import inputs
@@ -19,13 +21,15 @@ from launchlint.frontend.index.instantiation import (
     plausible_instantiations,
 )
 from launchlint.frontend.index.repairs import Repairs
-from launchlint.frontend.lowering import Lowering
+from launchlint.frontend.lowering import Lowering, diagnostics
 from launchlint.ir.program import Unit
+from launchlint.ir.source import Text
 from launchlint.source.files import Files
 
 _MOST_REPAIRS = 4
 _PYTHON_FRAMES = 20_000  # ample for the deepest nesting that is lowered
-_OPENCL_2 = "-cl-std=CL2.0"
+_OPENCL_2, _CXX_17 = "-cl-std=CL2.0", "-std=gnu++17"
+_ANY_STANDARD = re.compile(r"file not found|undeclared identifier|unknown type name")
 
 
 def lower(request: ParseRequest, files: Files) -> Unit:
@@ -49,17 +53,24 @@ class _Passes:
     def __init__(self, request: ParseRequest, files: Files, cleanup: ExitStack) -> None:
         self.request = request
         self.cleanup = cleanup
-        self.repairs = Repairs(inputs.overrides(request, files))
+        self.texts = inputs.overrides(request, files)
+        self.repairs = Repairs(self.texts)
+        self.source_maps: dict[str, Text] = {}
+        self.assumed: tuple[str, ...] = ()
 
     def run(self) -> Unit:
         context = self._parse()
-        if other := _other_dialect(context.parse):
+        for other in _other_dialects(context.parse):
             first, self.request = self.request, other
             retried = self._parse()
-            if len(retried.errors) * 2 < len(context.errors):
+            changes = other.language != first.language or other.language == "opencl"
+            if len(retried.errors) * (1 + changes) < len(context.errors):
                 context = retried
             else:
                 self.request = first
+        as_written = context
+        if context.parse.errors:
+            context = self._complete(context)
         if lines := explicit_instantiations(context.parse, context.top_level):
             self.repairs.append(lines)
             context = self._parse()
@@ -70,10 +81,32 @@ class _Passes:
         if self.request.language == "cuda" and any(map(_mentions_architecture, files)):
             device = self._lower(self._parse(device=True))
             unit = with_device_side(unit, device.unit(), device.on_device)
-        return unit
+        if self.request.language == "opencl" and self.assumed:  # a device would refuse it
+            unit = unit._replace(errors=(*diagnostics(as_written.errors), *unit.errors))
+        return unit._replace(assumed=self.assumed)
+
+    def _complete(self, first: Context) -> Context:
+        """Adds what the errors ask for."""
+        from launchlint.frontend.completion.completing import MOST_ROUNDS, Completion
+
+        completion, parse = Completion(self.request, self.texts), first.parse
+        for _ in range(MOST_ROUNDS):
+            if not completion.answer(parse):
+                break
+            if parse is not first.parse:
+                parse.close()
+            parse = Parse(
+                completion.request, completion.texts(), source_maps=completion.source_maps()
+            )
+            self.cleanup.callback(parse.close)
+        if parse is first.parse:
+            return first
+        self.request, self.repairs = parse.request, Repairs(parse.overrides)
+        self.source_maps, self.assumed = completion.source_maps(), completion.assumed()
+        return Context(parse, self.repairs)
 
     def _parse(self, device: bool = False) -> Context:
-        parse = Parse(self.request, self.repairs.applied(), device)
+        parse = Parse(self.request, self.repairs.applied(), device, source_maps=self.source_maps)
         self.cleanup.callback(parse.close)
         return Context(parse, self.repairs)
 
@@ -104,15 +137,18 @@ def _mentions_architecture(file: SourceFile) -> bool:
     return "__CUDA_ARCH__" in file.text and "__CUDA_ARCH__" in file.code
 
 
-def _other_dialect(parse: Parse) -> ParseRequest | None:
-    """Build systems compile many a .c file as C++, and the reverse."""
+def _other_dialects(parse: Parse) -> Iterator[ParseRequest]:
+    """Build systems compile many a .c file as C++, and the reverse. C++20 refuses some old code."""
     request = parse.request
     if not parse.errors:
-        return None
+        return
+    chosen = any(flag.startswith(("-std=", "-cl-std=")) for flag in request.flags)
     if request.language == "opencl":
-        chosen = any(flag.startswith("-cl-std=") for flag in request.flags)
-        return None if chosen else request._replace(flags=(*request.flags, _OPENCL_2))
-    if request.language == "c":
-        return request._replace(language="c++")
-    is_c = not parse.missing and "::" not in parse.main.code
-    return request._replace(language="c") if request.language == "c++" and is_c else None
+        yield from () if chosen else [request._replace(flags=(*request.flags, _OPENCL_2))]
+    elif request.language == "c":
+        yield request._replace(language="c++")
+    else:
+        if not chosen and not all(_ANY_STANDARD.search(error.message) for error in parse.errors):
+            yield request._replace(flags=(*request.flags, _CXX_17))
+        if request.language == "c++" and not parse.missing and "::" not in parse.main.code:
+            yield request._replace(language="c")

@@ -62,6 +62,7 @@ class UnitSummary(NamedTuple):
     missing: tuple[str, ...]
     # Files that matter to it beyond those in its cache key, with their digests; "" if absent.
     watched: tuple[tuple[str, str], ...] = ()
+    assumed: tuple[str, ...] = ()
 
 
 def plain_name(name: str, key: str = "") -> str:
@@ -87,6 +88,7 @@ def summarise(unit: Unit, digests: Mapping[str, str], modelled: frozenset[str]) 
         unit.errors,
         unit.includes,
         unit.missing,
+        assumed=unit.assumed,
     )
 
 
@@ -239,7 +241,7 @@ class _Body:
             case nodes.DynamicType():
                 self.dynamic_types.append(node.record)
             case nodes.Lost():
-                self.lost = True
+                self.lost |= node.cause == "damage"
                 self.names += node.names
 
     def _call(self, callee: Node | None) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from launchlint.facts.findings import LaunchReport, Problem
 from launchlint.frontend.clang.launch_scan import scan_sites
@@ -17,6 +17,7 @@ from launchlint.source.paths import kind_of
 from launchlint.source.tokens import COMMENT_OR_STRING, blank
 
 _NAMED_INCLUDES = 3
+_ASSUMPTIONS = 12
 _CLANG_LIMIT = re.compile(r"exceeded maximum|nested too deeply")
 _LIMIT_REASONS = ("budget", "solver")
 
@@ -91,12 +92,35 @@ def damage(unit: str, summary: UnitSummary, relevant: Iterable[str]) -> Problem 
         place = "" if line else f"{os.path.basename(first.span.path)}:{first.span.line}: "
         more = f" (and at least {len(errors) - 1} more)" if len(errors) > 1 else ""
         message += f": {place}{first.message}{more}"
-    if summary.missing:
-        names = ", ".join(summary.missing[:_NAMED_INCLUDES])
-        others = len(summary.missing) - _NAMED_INCLUDES
-        names += f" and {others} more" if others > 0 else ""
-        message += f"; missing includes: {names} (add their folders with -I)"
-    return Problem(unit, message, line)
+    return Problem(unit, message + _missing_includes(summary), line)
+
+
+def guessed(unit: str, summary: UnitSummary, launches: Iterable[LaunchReport]) -> Problem | None:
+    """What missing headers cost a unit whose undeclared names could all be guessed."""
+    own = {site.span for site in summary.sites}
+    count = sum(
+        launch.span in own and any(reason.kind == "undeclared" for reason in launch.reasons)
+        for launch in launches
+    )
+    if not count or not summary.missing:
+        return None
+    message = f"undeclared names left {_count(count, 'launch', 'launches')} unknown"
+    return Problem(unit, message + _missing_includes(summary))
+
+
+def assumptions(summary: UnitSummary) -> str:
+    """What was added to the unit to make it parse."""
+    without = f" without {_listed(summary.missing)}" if summary.missing else ""
+    return f"to read it{without}, launchlint assumed {_listed(summary.assumed, _ASSUMPTIONS)}"
+
+
+def _missing_includes(summary: UnitSummary) -> str:
+    names = _listed(summary.missing)
+    return f"; missing includes: {names} (add their folders with -I)" if names else ""
+
+
+def _listed(names: Sequence[str], most: int = _NAMED_INCLUDES) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
 
 
 def limits_reached(launches: Iterable[LaunchReport], cut: Mapping[Span, str]) -> Iterator[Problem]:

@@ -20,8 +20,10 @@ from launchlint.run.callers import CallGraph
 from launchlint.run.dependents import Dependents
 from launchlint.run.jobs import EntryOutcome, annotation_problems
 from launchlint.run.losses import (
+    assumptions,
     damage,
     failed_to_parse,
+    guessed,
     limits_reached,
     merge_sites,
     unclosed_comment,
@@ -229,7 +231,7 @@ class Survey:
         layout = self._layout
         failed = set(self._scheduler.failed).union(*(o.unparsed for o in self._outcomes.values()))
         selected = layout.tree.selected
-        problems = [*layout.tree.problems, *self._parse_problems()]
+        problems = [*layout.tree.problems, *self._parse_problems(launches)]
         problems += [p for outcome in self._outcomes.values() for p in outcome.result.problems]
         problems += [problem for problem, _ in self._unclosed]
         cut = dict.fromkeys(self._skipped, _TOO_MANY)
@@ -254,17 +256,21 @@ class Survey:
             (*layout.tree.remarks, *self._remarks),
         )
 
-    def _parse_problems(self) -> Iterable[Problem]:
+    def _parse_problems(self, launches: list[LaunchReport]) -> Iterable[Problem]:
         scheduler = self._scheduler
         yield from (Problem(unit, reason) for unit, reason in scheduler.failed.items())
         relevant: dict[str, list[str]] = {}
         for node in self._graph.nodes():
             relevant.setdefault(node.unit, []).append(node.key)
-        for unit, symbols in scheduler.parsed.items():
+        for unit, symbols in sorted(scheduler.parsed.items()):
             if unit in relevant or unit in self._seeds:
                 yield from annotation_problems(symbols)
-                if problem := damage(unit, symbols.summary, relevant.get(unit, ())):
+                summary = symbols.summary
+                lost = damage(unit, summary, relevant.get(unit, ()))
+                if problem := lost or guessed(unit, summary, launches):
                     yield problem
+                if summary.assumed and (unit in relevant or summary.sites):
+                    self._remarks.append(f"{_shown(unit)}: {assumptions(summary)}")
 
 
 def _occurrence(found: Finding) -> object:

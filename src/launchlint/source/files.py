@@ -6,6 +6,7 @@ import errno
 import os
 import re
 import stat
+from codecs import BOM_UTF8
 from collections.abc import Iterable
 
 from launchlint.ir.source import Span
@@ -15,7 +16,10 @@ ENCODINGS = [
     *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
     *("cp1251", "cp1252", "latin_1"),
 ]
-_MOST_MESS = 0.5  # above the library's default, so that comments in another code page still pass
+# Nearly any bytes are valid in these, so such a reading has to be that much tidier than UTF-8.
+_HANDICAPS = {"cp1251": 0.5, "cp1252": 0.5, "latin_1": 0.5, "utf_16_le": 3.0, "utf_16_be": 3.0}
+_CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
+_SAMPLED = 2000  # characters that tell text from binary data
 # In Shift-JIS, GBK and Big5 this byte may be the second half of a character.
 _HALF_A_CHARACTER = re.compile(r'(?<=[^\0-\x7f])\\(?=[ \t]*\n|"[ \t]*[,;)])')
 
@@ -65,11 +69,15 @@ def decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
     _check_size(len(data))
-    match = from_bytes(
-        data, threshold=_MOST_MESS, cp_isolation=ENCODINGS, preemptive_behaviour=False
-    ).best()
-    if match is None:
-        raise OSError(errno.EILSEQ, "not a text file in a known encoding; save it as UTF-8")
+    readings = from_bytes(
+        data.removeprefix(BOM_UTF8),
+        threshold=float("inf"),
+        cp_isolation=ENCODINGS,
+        preemptive_behaviour=False,
+    )
+    match = min(readings, key=lambda each: each.chaos + _HANDICAPS.get(each.encoding, 0))
     text = str(match).removesuffix("\x1a")  # DOS tools end a file with this
     text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if len(_CONTROL.findall(text, 0, _SAMPLED)) > _SAMPLED // 20:
+        raise OSError(errno.EILSEQ, "not a text file")
     return text if match.encoding.startswith(("ascii", "utf")) else _HALF_A_CHARACTER.sub("?", text)

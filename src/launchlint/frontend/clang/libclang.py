@@ -232,12 +232,20 @@ def _collect_file(file: Handle, _stack: int, _depth: int, found: list[Handle]) -
     found.append(file)
 
 
+def _collect_inclusion(file: Handle, stack: Any, depth: int, found: list[Any]) -> None:
+    if depth:
+        found.append((file, Location.from_buffer_copy(stack[depth - 1])))
+
+
 # ctypes swallows an exception in a callback and so would cut a walk short: these cannot raise.
 _VISITOR = ctypes.PYFUNCTYPE(c_int, Cursor, Cursor, ctypes.py_object)
 _COLLECT_CHILD = _VISITOR(_collect_child)
 _COLLECT_DESCENDANT = _VISITOR(_collect_descendant)
 _COLLECT_MEMBER = ctypes.PYFUNCTYPE(c_int, Cursor, ctypes.py_object)(_collect_member)
 COLLECT_FILE = ctypes.PYFUNCTYPE(None, Handle, c_void_p, c_uint, ctypes.py_object)(_collect_file)
+COLLECT_INCLUSION = ctypes.PYFUNCTYPE(
+    None, Handle, ctypes.POINTER(Location), c_uint, ctypes.py_object
+)(_collect_inclusion)
 
 # Functions that are not listed return an int, or nothing.
 _RESULTS: dict[Any, str] = {

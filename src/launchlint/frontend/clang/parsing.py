@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from launchlint.frontend.clang import inputs
 from launchlint.frontend.clang.libclang import (
     COLLECT_FILE,
+    COLLECT_INCLUSION,
     Cursor,
     Handle,
     Location,
@@ -25,6 +26,8 @@ from launchlint.ir.source import Span, Text
 from launchlint.source.tokens import blank, blank_comments_and_strings
 
 _KEEP_GOING, _PREPROCESSING_RECORD, _SKIP_BODIES = 0x200, 0x1, 0x40
+DECLARATIONS_ONLY = _KEEP_GOING | _PREPROCESSING_RECORD | _SKIP_BODIES
+GUESSES_PREFIX = "launchlint_unknown"  # of the headers that declare what nothing else does
 _ERROR = 3
 _CRASHED = 2
 _MOST_ERRORS = 20_000
@@ -40,6 +43,7 @@ class SourceFile:
         self.name = os.fsdecode(raw_text(api.getFileName(handle)))
         self.path = os.path.abspath(self.name)
         self.library = self.path.startswith(inputs.library_directories())
+        self.guessed = self.library and os.path.basename(self.path).startswith(GUESSES_PREFIX)
         self.built_from: Text | None = None
 
     @lazy
@@ -109,7 +113,10 @@ class Parse:
         overrides: Mapping[str, bytes],
         device: bool = False,
         options: int = _KEEP_GOING,
+        source_maps: Mapping[str, Text] | None = None,
     ) -> None:
+        self._source_maps = source_maps or {}  # of the files in which an edit has moved the text
+        self.has_guesses = any(GUESSES_PREFIX in name for name in overrides)
         self.request = request
         self.overrides = overrides
         self.device = device
@@ -141,17 +148,20 @@ class Parse:
             raise ParseFailure("clang could not parse the file" + (given and f" with {given}"))
         self.root: Cursor = api.getTranslationUnitCursor(self.unit)
         self.main = self.file(api.getFile(self.unit, os.fsencode(request.path)))
-        self.main.built_from = request.text
+        self.main.built_from = request.text or self.main.built_from
 
     def close(self) -> None:
-        api.disposeTranslationUnit(self.unit)
-        api.disposeIndex(self._index)
+        if self.unit:
+            api.disposeTranslationUnit(self.unit)
+            api.disposeIndex(self._index)
+            self.unit = Handle()
 
     def file(self, handle: Handle) -> SourceFile:
         key = handle.value or 0
         if key not in self._files:
             # One file has a handle for each name by which it was included.
             file = SourceFile(self.unit, Handle(key))
+            file.built_from = self._source_maps.get(file.path)
             same = (known for known in self._files.values() if known.path == file.path)
             self._files[key] = next(same, file)
         return self._files[key]
@@ -184,6 +194,22 @@ class Parse:
     def in_library(self, cursor: Cursor) -> bool:
         file = self.written(cursor.location).file
         return file is None or file.library
+
+    def is_guess(self, declaration: Cursor) -> bool:
+        """Whether it stands for a name that the code uses and does not declare."""
+        file = self.expanded(declaration.location).file if self.has_guesses else None
+        return file is not None and file.guessed
+
+    def included_from_line(self) -> dict[str, int]:
+        """For each file, the line of the main file that brings it in; 0 for the prelude's."""
+        found: list[tuple[Handle, Location]] = []
+        api.getInclusions(self.unit, COLLECT_INCLUSION, ctypes.py_object(found))
+        lines: dict[str, int] = {}
+        for handle, outermost in found:
+            file, offset = self.written(outermost)
+            line = bisect_right(self.main.line_starts, offset) if file is self.main else 0
+            lines.setdefault(self.file(handle).path, line)
+        return lines
 
     def span(self, cursor: Cursor) -> Span | None:
         extent = cursor.extent
@@ -237,8 +263,7 @@ class Parse:
     @lazy
     def _skipped(self) -> dict[str, list[tuple[int, int]]]:
         """Recording them slows every walk of the top level, so they get a parse of their own."""
-        options = _KEEP_GOING | _PREPROCESSING_RECORD | _SKIP_BODIES
-        other = Parse(self.request, self.overrides, self.device, options)
+        other = Parse(self.request, self.overrides, self.device, DECLARATIONS_ONLY)
         found: dict[str, list[tuple[int, int]]] = {}
         listed = api.getAllSkippedRanges(other.unit)
         for skipped in listed.contents.ranges[: listed.contents.count]:

@@ -12,15 +12,17 @@ struct __ll_value;
 template <bool> struct __ll_if {};
 template <> struct __ll_if<true> { typedef int type; };
 #define __LL_IS_ANY(T) __is_base_of(__ll_any, __remove_cvref(T))
+/* Never run. Without a body, clang refuses arguments of local and unnamed types. */
+#define __LL_UNKNOWN_BODY { __builtin_unreachable(); }
 #define __LL_WHEN(condition) typename __ll_if<(condition)>::type = 0
 
 struct __ll_any {
   __ll_any() = default;
-  template <class... A> __LL_ANYWHERE __ll_any(A &&...);
-  template <class A> __LL_ANYWHERE __ll_value &operator=(A &&);
-  template <class T, __LL_WHEN(!__LL_IS_ANY(T))> __LL_ANYWHERE operator T() const;
-  template <class... A> __LL_ANYWHERE __ll_value &operator()(A &&...) const;
-  template <class A> __LL_ANYWHERE __ll_value &operator[](A &&) const;
+  template <class... A> __LL_ANYWHERE __ll_any(A &&...) {}
+  template <class A> __LL_ANYWHERE __ll_value &operator=(A &&) __LL_UNKNOWN_BODY
+  template <class T, __LL_WHEN(!__LL_IS_ANY(T))> __LL_ANYWHERE operator T() const __LL_UNKNOWN_BODY
+  template <class... A> __LL_ANYWHERE __ll_value &operator()(A &&...) const __LL_UNKNOWN_BODY
+  template <class A> __LL_ANYWHERE __ll_value &operator[](A &&) const __LL_UNKNOWN_BODY
   __LL_ANYWHERE __ll_value *operator->() const;
   __LL_ANYWHERE __ll_value &operator*() const;
   __LL_ANYWHERE __ll_value &operator-() const;
@@ -38,7 +40,7 @@ struct __ll_any {
 
 #define __LL_OPERATOR(Result, op) \
   template <class A, class B, __LL_WHEN(__LL_IS_ANY(A) || __LL_IS_ANY(B))> \
-  __LL_ANYWHERE Result operator op(A &&, B &&);
+  __LL_ANYWHERE Result operator op(A &&, B &&) __LL_UNKNOWN_BODY
 #define __LL_ARITHMETIC(op) __LL_OPERATOR(__ll_value &, op) __LL_OPERATOR(__ll_value &, op##=)
 __LL_ARITHMETIC(+) __LL_ARITHMETIC(-) __LL_ARITHMETIC(*) __LL_ARITHMETIC(/) __LL_ARITHMETIC(%)
 __LL_ARITHMETIC(&) __LL_ARITHMETIC(|) __LL_ARITHMETIC(^) __LL_ARITHMETIC(<<) __LL_ARITHMETIC(>>)

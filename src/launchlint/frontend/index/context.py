@@ -31,7 +31,7 @@ class Context:
     def __init__(self, parse: Parse, repairs: Repairs) -> None:
         self.parse = parse
         self.repairs = repairs
-        self.types = TypeTable(parse.request.language == "opencl")
+        self.types = TypeTable(parse)
         self.classes = Classes(self.types)
         self.symbols = Symbols(parse, self.classes)
         self.top_level = TopLevel(parse)

@@ -8,7 +8,7 @@ from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor, api, text
 from launchlint.frontend.clang.parsing import Parse
 from launchlint.frontend.index.classes import Class, Classes, Operation, is_generated, operation_of
-from launchlint.frontend.index.typetable import innermost
+from launchlint.frontend.index.typetable import as_written, innermost
 from launchlint.ir import nodes as ir
 from launchlint.ir.types import OPAQUE, Storage, Type
 
@@ -39,7 +39,7 @@ Definition = Cursor | Generated | ArrayDestructor | Invoker
 
 
 def plain_name(declaration: Cursor) -> str:
-    name = declaration.spelling
+    name = as_written(declaration.spelling)
     if name.startswith("(") or "(lambda at " in name:
         return "(lambda)" if "(lambda" in name else "(unnamed)"
     return name if name.startswith("operator") else name.partition("<")[0]
@@ -110,6 +110,7 @@ class Symbols:
                 return self.special(owner, operation)
         name = qualified_name(first)
         library = self.parse.in_library(first) or self._is_builtin(first)
+        library = library and not self.parse.is_guess(first)
         key = name if library and self._is_builtin(first) else self._key(first)
         found = ir.FunctionRef(key, name, library, self._never_returns(declaration))
         self._functions[first.declared] = found
@@ -167,12 +168,14 @@ class Symbols:
             defining = declaration.definition or declaration
             invalid = api.isInvalidDeclaration(defining)
             declared = OPAQUE if invalid else self.classes.types.of(defining.type)
-            found = ir.Global(self._key(first), first.spelling, declared)
+            found = ir.Global(self._key(first), as_written(first.spelling), declared)
             self._globals[first.declared] = found
             self.globals_to_lower.append((found, declaration))
         return found
 
     def storage(self, variable: Cursor) -> Storage:
+        if self.parse.is_guess(variable):
+            return ""
         found: Storage = self.classes.types.space(variable.type)
         for attribute in variable.attributes:
             if attribute.kind == kinds.SHARED_ATTR:

@@ -4,7 +4,17 @@ from typing import NamedTuple
 
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import ClangType, Cursor, api
-from launchlint.ir.types import BOOL, GUESSED_LAYOUT, OPAQUE, POINTER, VOID, Storage, Type
+from launchlint.frontend.clang.parsing import Parse
+from launchlint.ir.types import (
+    BOOL,
+    GUESSED_LAYOUT,
+    OPAQUE,
+    POINTER,
+    UNKNOWN_SIZE,
+    VOID,
+    Storage,
+    Type,
+)
 
 # The type of an expression that clang could not make sense of.
 BROKEN = Type("opaque", "<dependent type>", 0)
@@ -42,11 +52,18 @@ def is_guessed(of: Type) -> bool:
     return innermost(of).name.endswith(GUESSED_LAYOUT)
 
 
+def as_written(name: str) -> str:
+    """Completion turns a name that is not declared into one word, with `$` for the rest."""
+    return name.replace("$$", "::").rstrip("$") if "$" in name else name
+
+
 class TypeTable:
-    def __init__(self, opencl: bool) -> None:
-        self.opencl = opencl
+    def __init__(self, parse: Parse) -> None:
+        self.opencl = parse.request.language == "opencl"
+        self._parse = parse
         self.records: dict[str, ClangType] = {}  # each record type met so far, by its IR name
         self.guessed_layouts: dict[str, list[tuple[Cursor, int, Type]]] = {}
+        self._holding_guesses: dict[int, bool] = {}
         self._types: dict[int, Type] = {}
         self._record_types: dict[int, Type] = {}
         self._signatures: dict[int, Signature] = {}
@@ -119,6 +136,8 @@ class TypeTable:
             return Type("int", name, size, kind in kinds.T_SIGNED)
         if kind in kinds.T_FLOATING:
             return Type("float", name, size, True)
+        if kind == kinds.T_ENUM and self._parse.is_guess(canonical.declaration):
+            return Type("opaque", name.removeprefix("enum ") + UNKNOWN_SIZE, size)
         if kind == kinds.T_ENUM:
             underlying = self.of(api.getEnumDeclIntegerType(canonical.declaration))
             return Type("int", name, size, underlying.signed) if size else OPAQUE
@@ -135,9 +154,11 @@ class TypeTable:
         found = self._record_types.get(identity)
         if found is None:
             canonical = declaration.type.canonical
-            name = spelling = canonical.spelling.removeprefix("struct ").removeprefix("union ")
+            name = spelling = as_written(
+                canonical.spelling.removeprefix("struct ").removeprefix("union ")
+            )
             invalid = api.isInvalidDeclaration(declaration)
-            suffix = GUESSED_LAYOUT if invalid else ""
+            suffix = GUESSED_LAYOUT if invalid else UNKNOWN_SIZE * self._holds_guess(canonical)
             name += suffix
             # Closures and local classes are spelled alike in each instantiation.
             copies = 1
@@ -151,6 +172,22 @@ class TypeTable:
             )
             found = self._record_types[identity] = Type("record", name, max(size, 0))
         return found
+
+    def _holds_guess(self, written: ClangType) -> bool:
+        """Whether its layout depends on a type that is not declared."""
+        if not self._parse.has_guesses:
+            return False
+        of = written.canonical
+        while of.kind in kinds.T_ARRAYS:
+            of = api.getElementType(of).canonical
+        if of.kind not in (kinds.T_RECORD, kinds.T_ENUM):
+            return False
+        if of.identity not in self._holding_guesses:
+            parts = [*of.members(api.Type_visitFields), *of.members(api.visitCXXBaseClasses)]
+            self._holding_guesses[of.identity] = self._parse.is_guess(of.declaration) or any(
+                self._holds_guess(part.type) for part in parts
+            )
+        return self._holding_guesses[of.identity]
 
     def _guess_layout(self, name: str, declaration: Cursor) -> int:
         """Clang lays out no invalid record, yet its other members are still used."""

@@ -7,11 +7,12 @@ from launchlint.frontend.clang.libclang import ClangType, Cursor, api
 from launchlint.frontend.index.classes import is_generated, operation_of
 from launchlint.frontend.index.symbols import Invoker, qualified_name
 from launchlint.frontend.index.typetable import Signature, innermost, pointee, pointer_to
+from launchlint.frontend.lower.broken import undeclared
+from launchlint.frontend.lower.broken.recovery import checked, is_invalid, lost_operand
 from launchlint.frontend.lower.conversions import adjust, decay
 from launchlint.frontend.lower.members import object_of
 from launchlint.frontend.lower.objects import bind_argument, default_argument, default_value
 from launchlint.frontend.lower.operators import assign
-from launchlint.frontend.lower.recovery import checked, is_invalid, lost_operand
 from launchlint.frontend.lower.scope import Operand, Scope
 from launchlint.ir import nodes as ir
 from launchlint.ir.source import Span
@@ -74,6 +75,8 @@ def call(scope: Scope, node: Cursor) -> Operand:
     if count < 0 or count > len(children):
         return lost_operand(scope, node)
     given = children[len(children) - count :]
+    if function is not None and undeclared.is_called(scope, function) and not is_launch(node):
+        return undeclared.call(scope, node, function, _with_receiver(node, given))
     if function is not None and function.kind == kinds.CONSTRUCTOR:
         return _construction(scope, node, function, given)
     if len(children) == count:  # an elided copy
@@ -103,6 +106,17 @@ def call(scope: Scope, node: Cursor) -> Operand:
             return Operand(scope.address(operand), scope.types.of(node.type))
         return Operand(scope.address(operand), operand.type, True, node, operand.constant)
     return _direct(scope, node, named, function, given)
+
+
+def _with_receiver(node: Cursor, given: list[Cursor]) -> list[Cursor]:
+    """The arguments of a call, after the object whose method it calls."""
+    children = node.operands
+    if len(children) == len(given):
+        return given
+    if given and api.Cursor_getArgument(node, 0).node == children[0].node:  # an operator
+        return [children[0], *children[2:]]
+    named = stripped(children[0])
+    return [*named.operands[:1], *given] if named.kind == kinds.MEMBER else given
 
 
 def _result(scope: Scope, node: Cursor, called: ir.Call) -> Operand:

@@ -6,9 +6,7 @@ from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor, is_before
 from launchlint.frontend.clang.parsing import Error
 from launchlint.frontend.lower.annotations import assumptions_before
-from launchlint.frontend.lower.conversions import decay
-from launchlint.frontend.lower.declarations import declare
-from launchlint.frontend.lower.recovery import (
+from launchlint.frontend.lower.broken.recovery import (
     checked,
     ends_exactly,
     gap,
@@ -16,6 +14,8 @@ from launchlint.frontend.lower.recovery import (
     lost_text,
     reason_for,
 )
+from launchlint.frontend.lower.conversions import decay
+from launchlint.frontend.lower.declarations import declare
 from launchlint.frontend.lower.scope import Scope
 from launchlint.ir import nodes as ir
 from launchlint.ir.types import BOOL

@@ -6,12 +6,7 @@ from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor, is_before
 from launchlint.frontend.index.classes import Part
 from launchlint.frontend.index.typetable import length, pointee
-from launchlint.frontend.lower.calls import stripped
-from launchlint.frontend.lower.conversions import convert
-from launchlint.frontend.lower.initialisers import initial_value
-from launchlint.frontend.lower.members import has_static_storage, part_of
-from launchlint.frontend.lower.objects import default_value
-from launchlint.frontend.lower.recovery import (
+from launchlint.frontend.lower.broken.recovery import (
     UNPARSED,
     ends_exactly,
     is_invalid,
@@ -20,6 +15,11 @@ from launchlint.frontend.lower.recovery import (
     reason_for,
     text_range,
 )
+from launchlint.frontend.lower.calls import stripped
+from launchlint.frontend.lower.conversions import convert
+from launchlint.frontend.lower.initialisers import initial_value
+from launchlint.frontend.lower.members import has_static_storage, part_of
+from launchlint.frontend.lower.objects import default_value
 from launchlint.frontend.lower.scope import Operand, Scope, stored_at
 from launchlint.ir import nodes as ir
 from launchlint.ir.types import LONG, OPAQUE, SIZE, Type

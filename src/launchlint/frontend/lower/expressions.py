@@ -10,10 +10,10 @@ from launchlint.frontend.index.strings import literal_text
 from launchlint.frontend.index.typetable import BROKEN, length, pointee
 from launchlint.frontend.lower import calls, heap, initialisers, lambdas, members, operators
 from launchlint.frontend.lower.annotations import template_type
+from launchlint.frontend.lower.broken.recovery import is_invalid, lost_operand
+from launchlint.frontend.lower.broken.salvage import salvage
 from launchlint.frontend.lower.conversions import SCALARS, adjust, constant, convert, decay, zero
 from launchlint.frontend.lower.objects import default_value
-from launchlint.frontend.lower.recovery import is_invalid, lost_operand
-from launchlint.frontend.lower.salvage import salvage
 from launchlint.frontend.lower.scope import Operand, Scope
 from launchlint.ir import nodes as ir
 from launchlint.ir.types import CHAR, DOUBLE, INT, LONG, POINTER, SIZE, UINT, VOID, Type

@@ -19,10 +19,8 @@ from launchlint.frontend.index.symbols import (
 from launchlint.frontend.index.typetable import innermost, pointer_to
 from launchlint.frontend.lower import special
 from launchlint.frontend.lower.annotations import fold
-from launchlint.frontend.lower.declarations import declared_type, first_value
-from launchlint.frontend.lower.lambdas import enter_closure
-from launchlint.frontend.lower.members import has_static_storage
-from launchlint.frontend.lower.recovery import (
+from launchlint.frontend.lower.broken import undeclared
+from launchlint.frontend.lower.broken.recovery import (
     UNPARSED,
     gap,
     is_invalid,
@@ -30,6 +28,9 @@ from launchlint.frontend.lower.recovery import (
     lost_text,
     reason_for,
 )
+from launchlint.frontend.lower.declarations import declared_type, first_value
+from launchlint.frontend.lower.lambdas import enter_closure
+from launchlint.frontend.lower.members import has_static_storage
 from launchlint.frontend.lower.scope import Operand, Scope, stored_at
 from launchlint.frontend.lower.statements import RULES
 from launchlint.ir import nodes as ir
@@ -231,6 +232,8 @@ def global_variable(
     context: Context, reference: ir.Global, cursor: Cursor
 ) -> GlobalVariable | None:
     """None if this unit only declares it."""
+    if context.parse.is_guess(cursor):
+        return undeclared.variable(context, reference, cursor)
     storage = context.symbols.storage(cursor)
     defining = cursor.definition or cursor  # C's tentative definitions have none
     is_member = defining.parent is not None and defining.parent.kind in kinds.RECORDS

@@ -5,10 +5,10 @@ from typing import NamedTuple
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor, api
 from launchlint.frontend.index.typetable import innermost, pointee
+from launchlint.frontend.lower.broken.recovery import lost_operand
 from launchlint.frontend.lower.conversions import convert, decay
 from launchlint.frontend.lower.initialisers import initial_value
 from launchlint.frontend.lower.objects import default_value, destroy
-from launchlint.frontend.lower.recovery import lost_operand
 from launchlint.frontend.lower.scope import Operand, Scope
 from launchlint.ir import nodes as ir
 from launchlint.ir.types import POINTER, SIZE, VOID, Type

@@ -7,9 +7,9 @@ from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor, api
 from launchlint.frontend.index.classes import Part, is_generated, member_initialiser
 from launchlint.frontend.index.typetable import length, pointee
+from launchlint.frontend.lower.broken.recovery import checked, lost
 from launchlint.frontend.lower.conversions import convert, zero
 from launchlint.frontend.lower.objects import bind_argument, build, default_value
-from launchlint.frontend.lower.recovery import checked, lost
 from launchlint.frontend.lower.scope import Operand, Scope
 from launchlint.ir import nodes as ir
 from launchlint.ir.types import Type

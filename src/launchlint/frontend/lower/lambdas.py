@@ -6,10 +6,15 @@ from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor
 from launchlint.frontend.index.context import Capture
 from launchlint.frontend.index.typetable import pointee, pointer_to
+from launchlint.frontend.lower.broken.recovery import (
+    lost_operand,
+    named_variables,
+    reason_for,
+    text_range,
+)
 from launchlint.frontend.lower.initialisers import initial_value
 from launchlint.frontend.lower.members import has_static_storage
 from launchlint.frontend.lower.objects import copy_of
-from launchlint.frontend.lower.recovery import lost_operand, named_variables, reason_for, text_range
 from launchlint.frontend.lower.scope import Operand, Scope, stored_at
 from launchlint.ir import nodes as ir
 from launchlint.ir.types import VOID, Type

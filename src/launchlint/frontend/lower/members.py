@@ -6,8 +6,8 @@ from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor, api
 from launchlint.frontend.index.classes import Part
 from launchlint.frontend.index.typetable import pointee
+from launchlint.frontend.lower.broken.recovery import is_invalid, lost_operand
 from launchlint.frontend.lower.conversions import constant, decay
-from launchlint.frontend.lower.recovery import is_invalid, lost_operand
 from launchlint.frontend.lower.scope import Operand, Scope, stored_at
 from launchlint.ir import nodes as ir
 from launchlint.ir.types import Type
@@ -92,6 +92,10 @@ def member(scope: Scope, node: Cursor) -> Operand:
     declaration = node.referenced
     if declaration is None:
         return lost_operand(scope, node)
+    if declaration.kind == kinds.VARIABLE and scope.parse.is_guess(declaration):
+        outer = object_of(scope, node)  # a member of an unknown type lies somewhere within it
+        of = scope.types.of(node.type)
+        return Operand(outer.expr, of, True, node) if outer else lost_operand(scope, node)
     if declaration.kind != kinds.FIELD:
         return name(scope, node)
     holder, owner = object_of(scope, node), scope.classes.owner(declaration)

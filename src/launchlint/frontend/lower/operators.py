@@ -7,12 +7,12 @@ from collections.abc import Callable
 
 from launchlint.frontend.clang.libclang import Cursor, api
 from launchlint.frontend.index.typetable import is_guessed, pointee, pointer_to
+from launchlint.frontend.lower.broken.recovery import lost_operand
 from launchlint.frontend.lower.conversions import SCALARS, convert, decay, fits
-from launchlint.frontend.lower.recovery import lost_operand
 from launchlint.frontend.lower.scope import Operand, Scope
 from launchlint.ir import nodes as ir
 from launchlint.ir.source import Span
-from launchlint.ir.types import BOOL, INT, LONG, VOID, Type
+from launchlint.ir.types import BOOL, INT, LONG, VOID, Type, has_unknown_size
 
 # In the order of CXBinaryOperatorKind and CXUnaryOperatorKind.
 _BINARY = """? .* ->* * / % + - << >> <=> < > <= >= == != & ^ | && ||
@@ -61,11 +61,13 @@ def element_size(pointer: Type) -> int:
     element = pointee(pointer)
     if element.kind in ("void", "function"):
         return 1
-    return 0 if is_guessed(element) else element.size
+    return 0 if is_guessed(element) or has_unknown_size(element) else element.size
 
 
 def advance(pointer: Operand, amount: ir.Expr, sign: int, span: Span | None) -> ir.Expr:
     size = element_size(pointer.type)
+    if has_unknown_size(pointee(pointer.type)):
+        return ir.Offset(pointer.expr, amount, sign, span, pointee(pointer.type))
     if size == 0:
         return ir.Offset(pointer.expr, ir.Opaque(LONG, (amount,)), sign, span)
     return ir.Offset(pointer.expr, amount, sign * size, span)

@@ -11,10 +11,10 @@ from itertools import islice
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor, api
 from launchlint.frontend.index.typetable import length, pointee, pointer_to
+from launchlint.frontend.lower.broken.recovery import lost_text, reason_for
 from launchlint.frontend.lower.control import branch
 from launchlint.frontend.lower.declarations import declare
 from launchlint.frontend.lower.objects import bind_argument
-from launchlint.frontend.lower.recovery import lost_text, reason_for
 from launchlint.frontend.lower.scope import Operand, Scope
 from launchlint.ir import nodes as ir
 from launchlint.ir.types import BOOL, INT, LONG, Type

@@ -12,13 +12,20 @@ from launchlint.frontend.clang.parsing import Position
 from launchlint.frontend.index.macros import use_end
 from launchlint.frontend.lower import control
 from launchlint.frontend.lower.annotations import assumptions_before
+from launchlint.frontend.lower.broken import undeclared
+from launchlint.frontend.lower.broken.recovery import (
+    checked,
+    ends_exactly,
+    gap,
+    in_macro_body,
+    lost,
+)
 from launchlint.frontend.lower.calls import stripped
 from launchlint.frontend.lower.conversions import decay
 from launchlint.frontend.lower.declarations import declarations, declared_type
 from launchlint.frontend.lower.expressions import DEEPEST, TOO_DEEP, expression
 from launchlint.frontend.lower.initialisers import initial_value
 from launchlint.frontend.lower.ranges import range_for
-from launchlint.frontend.lower.recovery import checked, ends_exactly, gap, in_macro_body, lost
 from launchlint.frontend.lower.scope import Rules, Scope, stored_at
 from launchlint.ir import nodes as ir
 
@@ -30,7 +37,7 @@ def statement(scope: Scope, node: Cursor) -> list[ir.Stmt]:
         operand = checked(scope, node)
         if node.node == scope.yielding:
             return [ir.Evaluate(decay(scope, operand).expr)]
-        return [scope.discard(operand)]
+        return [scope.discard(undeclared.as_statement(operand))]
     rule = _RULES.get(node.kind)
     if rule is None or scope.depth > DEEPEST:
         if rule:

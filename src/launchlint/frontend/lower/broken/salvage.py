@@ -5,16 +5,16 @@ from __future__ import annotations
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor
 from launchlint.frontend.index.typetable import BROKEN
-from launchlint.frontend.lower.calls import is_launch, launch, stripped
-from launchlint.frontend.lower.conversions import convert
-from launchlint.frontend.lower.operators import assign, binary_operator
-from launchlint.frontend.lower.recovery import (
+from launchlint.frontend.lower.broken.recovery import (
     lost,
     named_variables,
     reason_for,
     settle_within,
     text_range,
 )
+from launchlint.frontend.lower.calls import is_launch, launch, stripped
+from launchlint.frontend.lower.conversions import convert
+from launchlint.frontend.lower.operators import assign, binary_operator
 from launchlint.frontend.lower.scope import Operand, Scope
 from launchlint.ir import nodes as ir
 from launchlint.ir.types import BOOL, OPAQUE, Type

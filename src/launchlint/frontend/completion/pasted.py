@@ -1,0 +1,220 @@
+"""Edits for code as it is pasted: from a notebook, without its function, with parts left out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from launchlint.frontend.completion.draft import Change, Draft, Tokens
+from launchlint.platforms import GPU_WORDS
+from launchlint.source.tokens import DIRECTIVE, OPENERS, blank, blank_comments_and_strings
+
+LEFT_OUT = "left_out$"  # starts the name of a value that was written as `...`
+_NOT_CODE = re.compile(r"^[ \t]*(?:%%?[a-z]|![a-z./]|```).*", re.MULTILINE)
+_ELLIPSIS = "…".encode().decode("latin-1")
+_STATEMENT_WORDS = frozenset(("if", "else", "for", "while", "do", "switch", "try", "catch"))
+_STATEMENT_WORDS |= {"return", "delete", "{", "*", "++"}
+_DEFINITION_WORDS = frozenset(
+    ("typedef", "using", "template", "namespace", "extern", "static_assert", "texture", "surface")
+)
+_ON_DEVICE = frozenset(("__device__", "__constant__", "__managed__", "__shared__", "__global__"))
+_CONSTANT = frozenset(("const", "constexpr", "static"))
+_CONDITIONAL = re.compile(r"[ \t]*#[ \t]*(?:if|el|endif)")
+
+
+class Chunk(NamedTuple):
+    """A declaration or a statement outside any function, by token positions."""
+
+    first: int
+    last: int
+    words: list[str]  # its tokens, with only the opener of each bracketed group
+
+
+def without_cell_lines(draft: Draft) -> bool:
+    """A notebook's `%%cuda` and `!nvcc`, and Markdown's fences."""
+    code = blank_comments_and_strings(draft.text)
+    return draft.change(
+        Change(*line.span(), "")
+        for line in _NOT_CODE.finditer(code)
+        if all(
+            code.count(a, 0, line.start()) == code.count(b, 0, line.start())
+            for a, b in ("{}", "()")
+        )
+        and not code.endswith("\\\n", 0, line.start())
+    )
+
+
+def close_braces(draft: Draft) -> bool:
+    """The end of a paste is often cut off. With `#if`, counting braces says nothing."""
+    code = blank_comments_and_strings(draft.text)
+    missing = code.count("{") - code.count("}")
+    if missing <= 0 or re.search(r"#\s*el", code) or not code.rstrip().endswith((";", "}", "...")):
+        return False
+    end = len(draft.text)
+    return draft.change([Change(end, end, "\n" + "}" * missing)])
+
+
+def elisions(draft: Draft, errors: Collection[int]) -> bool:
+    """`errors` has the offsets at which clang complained, since `...` is also C."""
+    plain = draft.text.replace(_ELLIPSIS, "...")
+    stream, changes = Tokens(plain), []
+    for position, token in enumerate(stream.all):
+        if not token.text.startswith(".."):
+            continue
+        before, after = stream.text(position - 1), stream.text(position + 1)
+        opener = stream.enclosing(position)[0]
+        in_brackets = stream.text(opener) in ("(", "[", "<<<")
+        alone = not in_brackets and (before in ("", ";", "{", "}", ")", "else") or before[0] == ".")
+        declares = _in_kernel_head(stream, opener)
+        exact = draft.text.startswith("...", token.start) and len(token.text) == 3
+        if exact and not (alone or declares or before == "=" or token.start in errors):
+            continue
+        name = f"{LEFT_OUT}{token.start}"
+        if alone and _in_function(stream, position):
+            text = "__ll_elided()" + ";" * (after != ";")
+        elif alone:
+            in_record = before != "" and stream.depth(position) > 0
+            text = f"left_out_type {name};" if in_record else ""
+        elif before == "," and after == ")":
+            changes.append(Change(stream[position - 1].start, token.end, ""))
+            continue
+        elif stream.text(opener - 1) == "for" and (before, after) == ("(", ")"):
+            text = f";{name};"
+        elif (before, after) == ("(", ")") and stream.text(opener - 1) not in _STATEMENT_WORDS:
+            text = ""
+        else:
+            text = f"{name},{name}$" if (before, after) == ("<<<", ">>>") else name
+        changes.append(Change(token.start, token.end, text))
+    return draft.change(changes)
+
+
+def _in_kernel_head(stream: Tokens, opener: int) -> bool:
+    return any(stream.text(opener - back) == "__global__" for back in (2, 3, 4))
+
+
+def _in_function(stream: Tokens, position: int) -> bool:
+    """At file scope it counts as one, as loose statements get a function later."""
+    depth = 0
+    for earlier in range(position - 1, -1, -1):
+        depth += (stream.text(earlier) == "}") - (stream.text(earlier) == "{")
+        if depth < 0:
+            head = {stream.text(earlier - back) for back in (1, 2)}
+            return head.isdisjoint(("struct", "class", "union", "namespace", "enum"))
+    return True
+
+
+def chunks(stream: Tokens) -> Iterator[Chunk]:
+    position = 0
+    while position < len(stream.all):
+        first, words = position, []
+        while text := stream.text(position):
+            words.append(text)
+            last = stream.closer(position) if text in OPENERS else position
+            position = min(last + 1, len(stream.all))
+            is_record = not {"struct", "class", "union", "enum", "="}.isdisjoint(words)
+            continues = (
+                (is_record and "(" not in words) or "=" in words or stream.text(position) == ";"
+            )
+            if text in (";", "}") or (text == "{" and not continues):
+                break
+        yield Chunk(first, position - 1, words)
+
+
+def _is_statement(words: list[str]) -> bool:
+    if words[0] in _STATEMENT_WORDS or "<<<" in words or words[0] == "(":
+        return True
+    rest = words[1:]
+    while rest[:1] == ["::"]:
+        rest = rest[2:]
+    follows = rest[0] if rest else ";"
+    is_operator = follows in (".", "->", "[", "++", "--") or follows.endswith("=")
+    is_call = follows == "(" and words[-1] == ";"
+    return words[0] not in _DEFINITION_WORDS and (is_operator or is_call or rest[:2] == ["<", "<"])
+
+
+def _is_variable(words: list[str]) -> bool:
+    if words[-1] != ";" or words[0] in _DEFINITION_WORDS or not _ON_DEVICE.isdisjoint(words):
+        return False
+    return not (
+        "{" in words and words[0] in ("struct", "class", "union", "enum") and "=" not in words
+    )
+
+
+def _is_prototype(stream: Tokens, chunk: Chunk) -> bool:
+    """`int f(int n);` and not `dim3 grid(n);`"""
+    words = chunk.words
+    if words[-2:] != ["(", ";"] or "=" in words:
+        return False
+    inside = [token.text for token in stream.all[chunk.first + len(words) - 1 : chunk.last - 1]]
+    pairs = pairwise(inside)
+    return (
+        words[0] == "void"
+        or not inside
+        or any(a.isidentifier() and b.isidentifier() for a, b in pairs)
+    )
+
+
+def wrap_loose_statements(draft: Draft, errors: Collection[int]) -> bool:
+    """Moves the statements outside functions, and their variables, into one at the end."""
+    stream = draft.without_directives()
+    found = list(chunks(stream))
+    statements = [chunk for chunk in found if _is_statement(chunk.words)]
+    ranges = [(stream[chunk.first].start, stream[chunk.last].end) for chunk in statements]
+    code = blank_comments_and_strings(draft.text)
+    is_program = any(
+        "<<<" in code[a:b] or any(w in code[a:b] for w in GPU_WORDS) for a, b in ranges
+    )
+    if not is_program or not any(a <= at <= b for a, b in ranges for at in errors):
+        marks = (chunk for chunk in found if chunk.words[0] == "__ll_elided")
+        draft.change(Change(stream[each.first].start, stream[each.last].end, "") for each in marks)
+        return False
+    top, body, moved_names = [], [], set[str]()
+    for chunk in found:
+        text = draft.text[
+            stream[chunk.first - 1].end if chunk.first else 0 : stream[chunk.last].end
+        ]
+        names = {token.text for token in stream.all[chunk.first : chunk.last + 1]}
+        moves = chunk in statements or (
+            _is_variable(chunk.words) and not _is_prototype(stream, chunk)
+        )
+        if moves and chunk not in statements and chunk.first < statements[0].first:
+            moves = _CONSTANT.isdisjoint(chunk.words) or not moved_names.isdisjoint(names)
+        if moves:
+            pairs = pairwise(chunk.words)
+            moved_names.update(a for a, b in pairs if b in "=;,([" and a.isidentifier())
+        top.append(_only_directives(text) if moves or chunk.words == ["}"] else text)
+        body.append(_only_conditionals(text if moves else _only_directives(text)))
+    rest = draft.text[stream[len(stream.all) - 1].end :]
+    has_main = any("main" in chunk.words and chunk.words[-1] == "{" for chunk in found)
+    draft.text = "".join(top) + rest
+    head = f"\nint {'pasted_statements' if has_main else 'main'}() {{\n"
+    draft.append_copy(head, "".join(body) + _only_conditionals(rest), "\n}\n", ranges[0][0])
+    return True
+
+
+def _only_directives(text: str) -> str:
+    kept = list(blank(text))
+    for line in DIRECTIVE.finditer(code := blank_comments_and_strings(text)):
+        is_include = "include" in line[0] or "define" in line[0]
+        kept[line.start() : line.end()] = (text if is_include else code)[line.start() : line.end()]
+    return "".join(kept)
+
+
+def _only_conditionals(text: str) -> str:
+    """Every other directive has had its effect in the first copy."""
+    return DIRECTIVE.sub(
+        lambda line: line[0] if _CONDITIONAL.match(line[0]) else blank(line[0]), text
+    )
+
+
+def as_free_function(stream: Tokens, name_end: int) -> Iterator[Change]:
+    """What a method sheds without its class. Its parameters open at `name_end`."""
+    closer = body = stream.closer(name_end)
+    while stream.text(body) not in ("{", ";", ""):
+        body = stream.closer(body) + 1 if stream.text(body) == "(" else body + 1
+    yield Change(stream[closer].end, stream[body].start, "")
+    for position in range(body, stream.closer(body)):
+        if (stream.text(position), stream.text(position + 1)) == ("this", "->"):
+            yield Change(stream[position].start, stream[position + 1].end, "")

@@ -1,0 +1,1 @@
+"""Lowers what did not parse as it was written."""

@@ -1,0 +1,216 @@
+"""Code with names, includes or parts missing. A guess supports a warning, and nothing more."""
+
+import pytest
+from linting import alarms, check_programs, verdicts
+
+KERNEL = """\
+__global__ void fill(float *out, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    GUARD out[i] = 1.0f; // fault
+}
+"""
+ALLOCATE = "float *out; cudaMalloc(&out, n * sizeof(float));\n"
+LAUNCH = "fill<<<(n + 255) / 256, 256>>>(out, n);\n"
+
+
+def program(before="", first="int n = 1000;", middle=""):
+    return f"{before}\n{KERNEL}int main() {{\n{first}\n{ALLOCATE}{middle}\n{LAUNCH}}}\n"
+
+
+EIGEN, OPENCV = "#include <Eigen/Dense>\n", "#include <opencv2/opencv.hpp>\n"
+PARTICLES = """\
+#include <glm/glm.hpp>
+struct Particle { glm::vec3 position; float mass; };
+__global__ void step(Particle *all, int n, glm::vec3 wind) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    GUARD STEP; // fault
+}
+int main() {
+    int n = 1000;
+    Particle *all;
+    cudaMalloc(&all, n * SIZE);
+    step<<<(n + 255) / 256, 256>>>(all, n, glm::vec3(0, 1, 0));
+}
+"""
+
+
+def particles(step, size="sizeof(Particle)"):
+    return PARTICLES.replace("STEP", step).replace("SIZE", size)
+
+
+# Each: the text, the severity without the guard, and the verdict with it.
+PROGRAMS = {
+    # What the standard says needs no guess.
+    "std-names": (
+        program(first="vector<float> h(1000); int n = h.size(); cout << n << endl;"),
+        "error",
+        "safe",
+    ),
+    "std-qualified": (
+        program(first="std::array<int, 1000> h; std::size_t n = h.size();"),
+        "error",
+        "safe",
+    ),
+    "std-nested": (program(middle="auto t = chrono::steady_clock::now();"), "error", "safe"),
+    "thrust": (program(middle="thrust::device_vector<int> other(n);"), "error", "safe"),
+    "notebook": ("%%writefile a.cu\n" + program() + "!nvcc a.cu\n", "error", "safe"),
+    "fenced": ("```cpp\n" + program() + "```\n", "error", "safe"),
+    "cut-off": (program().removesuffix("}\n"), "error", "safe"),
+    "kernel-last": (
+        f"int main() {{ int n = 1000;\n{ALLOCATE}{LAUNCH}}}\n{KERNEL}",
+        "error",
+        "safe",
+    ),
+    "loose": (f"{KERNEL}int n = 1000;\n{ALLOCATE}{LAUNCH}", "error", "safe"),
+    "loose-first": (
+        f"const int n = 1000; // é\n{ALLOCATE}if (n > 0) {{ {LAUNCH} }}\n{KERNEL}",
+        "error",
+        "safe",
+    ),
+    "loose-around": (
+        f"#define N 1000\nint n = N;\n{ALLOCATE}{KERNEL}dim3 b(256);\nfill<<<4, b>>>(out, n);\n",
+        "error",
+        "safe",
+    ),
+    "old-standard": (program(first="int requires = 1000; int n = requires;"), "error", "safe"),
+    # An unknown name costs only what depends on it.
+    "local-object": (
+        program(EIGEN, middle="Eigen::Matrix<float, 3, 3> m; m(0, 1) = m.norm();"),
+        "error",
+        "safe",
+    ),
+    "members": (
+        program(
+            OPENCV,
+            middle='cv::Mat a = cv::imread("a");'
+            " if (a.ptr<float>(0)[a.cols] > 0) a.clone().release();",
+        ),
+        "error",
+        "safe",
+    ),
+    "using": (
+        program(OPENCV + "using namespace cv;", middle='Mat a = imread("a", IMREAD_COLOR);'),
+        "error",
+        "safe",
+    ),
+    "decorated": (
+        program("#include <api.h>").replace("int main", "API_EXPORT int main"),
+        "error",
+        "safe",
+    ),
+    "checked-call": (
+        program().replace(
+            "cudaMalloc(&out, n * sizeof(float))", "CHECK(cudaMalloc(&out, n * sizeof(float)))"
+        ),
+        "error",
+        "safe",
+    ),
+    "class-member": (
+        f"#include <boost/timer.hpp>\n{KERNEL}class Job : public boost::noncopyable {{\n"
+        f"boost::timer clock; int n = 1000; public: void run() {{ {ALLOCATE}{LAUNCH} }} }};\n"
+        "int main() { Job job; job.run(); }\n",
+        "error",
+        "safe",
+    ),
+    "element-type": (particles("all[i].mass = 1"), "error", "safe"),
+    "element-call": (particles("all[i].position += wind"), "error", "unknown"),
+    "element-member": (particles("all[i].position.x = 0"), "error", "unknown"),
+    # These rest on a guess.
+    "passed-size": (program(middle="float h[1000]; initialise(h, n);"), "warning", "unknown"),
+    "constructed-from-size": (program(EIGEN, middle="Eigen::VectorXf v(n);"), "warning", "unknown"),
+    "undeclared-size": (program(first=""), "warning", "unknown"),
+    "elided": (program(middle="..."), "warning", "unknown"),
+    "elided-typographic": (program(middle="…"), "warning", "unknown"),
+    "elided-reading": (program(first="int n;\n....\n"), "warning", "unknown"),
+    "elided-value": (program(first="int n = ...;"), "warning", "unknown"),
+    "elided-arguments": (
+        program().replace("int n)", "int n, int m)").replace("(out, n);", "(out, n, ...);"),
+        "warning",
+        "safe",
+    ),
+    "elided-parameters": (program().replace("int n)", "int n, ...)"), "error", "safe"),
+    "method": (
+        f"{KERNEL}void Solver::step() const {{\nint n = this->size;\n{ALLOCATE}{LAUNCH}}}\n",
+        "warning",
+        "unknown",
+    ),
+    "constructor": (
+        f"{KERNEL}Solver::Solver(int n) : size(n) {{\n{ALLOCATE}{LAUNCH}}}\n",
+        "warning",
+        "safe",
+    ),
+    "undeclared-buffer": (
+        f"{KERNEL}cudaMalloc((void **)&out, n * sizeof(float));\n{LAUNCH}",
+        "warning",
+        "unknown",
+    ),
+}
+
+# Correct for some meaning of the unknown name, and faulty for another.
+UNDECIDED = {
+    "size-by-hand": particles("all[i].mass = 1", "16").replace("GUARD", "if (i < n)"),
+    "one-by-hand": particles("all->mass = 1", "0 + 8").replace("GUARD", ""),
+    "header-constant": program("#include <sizes.h>", "int n = COUNT;").replace("GUARD", ""),
+    "set-by-reference": program(first="int n = 0; read_size(n);").replace("GUARD", ""),
+    "allocated-by-reference": program()
+    .replace("cudaMalloc(&out,", "allocate(out,")
+    .replace("GUARD", ""),
+    "guard-macro": program().replace("GUARD", "RETURN_BEYOND(i, n);"),
+    "index-type": program().replace("int i", "index_t i").replace("GUARD", ""),
+    "allocation-left-out": program()
+    .replace(ALLOCATE, "float *out = NULL;\n...\n")
+    .replace("GUARD", "if (i < n)"),
+    "kernel-left-out": program().replace(KERNEL, ""),
+    "copied-object": program(
+        EIGEN,
+        middle="Eigen::Vector3f v; cudaMemcpy(out, &v, 12, cudaMemcpyHostToDevice); use(out);",
+    ).replace("GUARD", "if (i < n)"),
+}
+
+
+@pytest.fixture(scope="module")
+def reports(tmp_path_factory):
+    programs = {name: {"a.cu": text} for name, text in UNDECIDED.items()}
+    for name, (text, _, _) in PROGRAMS.items():
+        programs[f"bad-{name}"] = {"a.cu": text.replace("GUARD ", "")}
+        programs[f"good-{name}"] = {"a.cu": text.replace("GUARD", "if (i < n)")}
+    return check_programs(tmp_path_factory.mktemp("pasted"), programs)
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_the_fault_is_found_where_it_was_written(reports, name):
+    text, severity, _ = PROGRAMS[name]
+    line = text.count("\n", 0, text.index("// fault")) + 1
+    report = reports[f"bad-{name}"]
+    found = [(f["rule"], f["severity"], f["line"], f["column"]) for f in alarms(report)]
+    assert (found, report["problems"]) == ([("grid-overrun", severity, line, 5)], [])
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_the_correct_form_draws_nothing(reports, name):
+    report = reports[f"good-{name}"]
+    assert (alarms(report), verdicts(report)) == ([], [PROGRAMS[name][2]]), report
+
+
+@pytest.mark.parametrize("name", UNDECIDED)
+def test_what_depends_on_the_unknown_is_unknown(reports, name):
+    assert (alarms(reports[name]), verdicts(reports[name])) == ([], ["unknown"]), reports[name]
+
+
+@pytest.mark.parametrize(
+    ("name", "guess"),
+    [
+        ("passed-size", "`initialise` does not change `n`"),
+        ("constructed-from-size", "`Eigen::VectorXf` does not change `n`"),
+        ("undeclared-size", "`n` is an input of type `int`"),
+        ("elided", "the part left out changes no value, and checks nothing"),
+    ],
+)
+def test_a_warning_says_what_was_assumed(reports, name, guess):
+    [finding] = alarms(reports[f"bad-{name}"])
+    assert f"assumed: {guess}" in [place["message"] for place in finding["related"]]
+
+
+def test_a_moved_launch_keeps_its_place(reports):
+    [launch] = reports["bad-loose-first"]["launches"]
+    assert (launch["line"], launch["column"]) == (3, 14)
