@@ -25,6 +25,7 @@ _FLOAT = Type("float", "float", 4, signed=True)
 _BUILTIN_TYPES = {of.name: of for of in (CHAR, INT, UINT, LONG, SIZE, DOUBLE, _FLOAT)}
 _WITHOUT_EFFECT = ("__builtin_va_arg", "__builtin_astype", "__builtin_convertvector")
 _UNEVALUATED = ("__builtin_offsetof", "noexcept", "__is_", "__has_", "__builtin_types_compatible")
+_REWRITTEN_TO = ("operator==", "operator<=>")
 
 
 def expression(scope: Scope, node: Cursor) -> Operand:
@@ -184,7 +185,15 @@ def _unexposed(scope: Scope, node: Cursor) -> Operand:
         return _binary_conditional(scope, children, scope.types.decayed(node.type))
     if of.kind == "array" and len(children) == 2:  # the copy of an array, element by element
         return scope.operand(children[0])
+    if len(children) == 1 and _is_rewritten_comparison(children[0]):
+        return scope.operand(children[0])
     return salvage(scope, node)
+
+
+def _is_rewritten_comparison(meaning: Cursor) -> bool:
+    """C++20 reads `a != b` as `!(a == b)` and `a < b` as `(a <=> b) < 0`, in either order."""
+    parts = map(calls.stripped, (meaning, *meaning.operands))
+    return any(part.kind == kinds.CALL and part.spelling in _REWRITTEN_TO for part in parts)
 
 
 def _is_swizzle(scope: Scope, node: Cursor, child: Cursor, same_text: bool) -> bool:
