@@ -33,7 +33,8 @@ PLATFORMS: dict[Api, Platform] = {
             *("cudaGraphExecKernelNode", "cuMem", "cuLaunch", "cuGraphAddKernelNode"),
         ),
         gpu_words=("device_vector", "device_malloc", "__global__"),
-        launch_calls=r"(?:cuda|cu)Launch(?:Cooperative)?Kernel\w*",
+        launch_calls=r"(?:cuda|cu)(?:Launch(?:Cooperative)?Kernel\w*"
+        r"|GraphAddKernelNode|Graph(?:Exec)?KernelNodeSetParams)",
         configuration_first=r"\w*KernelEx",
         library_calls=r"cu|thrust::|cub::|nccl|at::|c10::|torch::|starpu_|MPI_",
         never_waits=r"cudaGetError|cuda(?:Get|Set)Device|cudaEventElapsed|cuGetError",

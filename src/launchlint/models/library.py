@@ -8,14 +8,14 @@ from functools import cache
 
 from launchlint.engine.model import CallSite, Model
 from launchlint.ir.types import Type
-from launchlint.models.cuda import copies, device, launches, memory, queries, streams
+from launchlint.models.cuda import copies, device, graphs, launches, memory, queries, streams
 from launchlint.models.host import intrinsics, libc, maths, posix_files, strings
 from launchlint.platforms import may_wait
 
 _TABLES = (libc, strings, maths, intrinsics, device, memory, copies)
 _MODELS = {
     name: model
-    for table in (*_TABLES, streams, queries, launches, posix_files)
+    for table in (*_TABLES, streams, queries, launches, graphs, posix_files)
     for name, model in table.MODELS.items()
 }
 _STATUS = re.compile(r"cudaError|Status|Result|[a-z]Error_t$")

@@ -81,6 +81,8 @@ def _is_call(code: str, at: int) -> bool:
 
 
 def _kernel_argument(code: str, call: re.Match[str]) -> str:
+    if "Node" in call.group():  # a graph's kernel is named in a structure
+        return ""
     position = code.index("(", call.end()) + 1
     if CONFIGURATION_FIRST.match(call.group()):
         position = code.find(",", position) + 1

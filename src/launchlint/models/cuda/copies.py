@@ -218,6 +218,8 @@ _BLOCKING: dict[str, Model] = {
     "cuMemcpyHtoD": _memcpy(KINDS[1]),
     "cuMemcpyDtoH": _memcpy(KINDS[2]),
     "cuMemcpyDtoD": _memcpy(KINDS[3]),
+    "cuMemcpyHtoA": lambda c: _copy(c, None, side(c, 2), Shape(c.arguments[3]), KINDS[1]),
+    "cuMemcpyAtoH": lambda c: _copy(c, side(c, 0), None, Shape(c.arguments[3]), KINDS[2]),
     "cuMemcpy2D": _driver_2d,
     "cuMemcpy2DUnaligned": _driver_2d,
     "cuMemcpy3D": _driver_3d,
