@@ -115,11 +115,11 @@ def test_a_program_with_this_evidence_draws_its_severity(reports, row):
 
 @pytest.mark.parametrize("row", FALLBACKS, ids=lambda row: row.name)
 @pytest.mark.parametrize("given", SEVERITIES)
-def test_visible_callers_bear_only_on_a_warning(row, given):
+def test_visible_callers_that_never_get_there_leave_a_note(row, given):
     missed, severity = FALLBACKS[row]
     alone = EntryResult((Finding("rule", given, "", SITE, sites=(SITE,)),), fallback=True)
     [found], _ = conclude((), [EntryResult(missed=missed), alone])
-    assert found.severity == (severity if given == "warning" else given)
+    assert found.severity == (given if missed else severity)
 
 
 def test_no_other_core_file_names_a_severity_except_to_compare_with_it():

@@ -127,7 +127,7 @@ def conclude(
             if not result.fallback or report.span in missed or report.span not in called:
                 reached.setdefault(report.span, []).append(report)
     findings = by_root_cause(
-        _from_fallback(found, missed) if result.fallback else found
+        _from_fallback(found, missed, called) if result.fallback else found
         for result in results
         for found in result.findings
     )
@@ -147,11 +147,12 @@ def conclude(
     return findings, tuple(launches)
 
 
-def _from_fallback(found: Finding, missed: dict[Span, str]) -> Finding:
+def _from_fallback(found: Finding, missed: dict[Span, str], called: set[Span]) -> Finding:
     """A function was analysed without its visible callers, which may rule the fault out."""
-    if found.severity == "error" and found.sites:
-        return found
     unseen = any(site in missed for site in found.sites)
+    runs = unseen or not called.isdisjoint(found.sites)
+    if found.severity == "error" and runs and not (found.witness and found.witness.inputs):
+        return found
     evidence = Evidence.CALLERS_NOT_FOLLOWED if unseen else Evidence.CALLERS_MAY_PREVENT
     return found._replace(severity=severity_of([evidence], found.severity))
 

@@ -58,6 +58,7 @@ class Region(Allocation):
         self.initial: Contents | None = None  # of a region that was there before it was seen
         self.attributes: dict[str, Region] = {}  # changing state, each in a region of its own
         self.read_only = False
+        self.provenance: object = None  # kept by memory/provenance.py
         self.aliases: tuple[Region, ...] = ()  # an unknown region may be one of these
         self.loaded_from: Expr | None = None  # the address at which an unknown pointer was found
         self.named_at = 0  # the call depth at which it got its name

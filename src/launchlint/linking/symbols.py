@@ -12,6 +12,7 @@ from launchlint.ir.nodes import FunctionRef, Global
 from launchlint.ir.program import Diagnostic, Function, GlobalVariable, Site, Unit
 from launchlint.ir.source import Span
 from launchlint.ir.walk import Node, walk
+from launchlint.linking.handovers import Handovers
 from launchlint.platforms import GPU_CALLS
 
 # closure: it makes the lambda.  table: it makes an object with this virtual method.
@@ -80,6 +81,7 @@ def summarise(unit: Unit, digests: Mapping[str, str], modelled: frozenset[str]) 
     definitions: list[Function | GlobalVariable] = [*unit.functions.values()]
     definitions += unit.variables.values()
     symbols = tuple(reader.symbol(each, digests[each.key]) for each in definitions)
+    symbols = tuple(map(reader.with_handed_callees, symbols))
     return UnitSummary(
         symbols,
         tuple(sorted({pair for record in unit.records.values() for pair in record.overriders})),
@@ -112,6 +114,7 @@ class _Reader:
     def __init__(self, unit: Unit, modelled: frozenset[str]) -> None:
         self._unit = unit
         self._modelled = modelled
+        self._handovers = Handovers(unit)
         self.argument_counts: dict[str, int] = {}
         self._names: dict[str, str] = {}
         self._lambdas: dict[str, list[str]] = {}
@@ -123,6 +126,8 @@ class _Reader:
         body = _Body()
         for root in _roots(definition):
             body.read(root)
+        for call in body.calls if body.functions.total() > body.called.total() else ():
+            body.called.update(self._handovers.handed(call))
         function = definition if isinstance(definition, Function) else None
         for key, count in body.argument_counts.items():
             if key not in self._unit.functions:
@@ -144,6 +149,13 @@ class _Reader:
             tuple(dict.fromkeys(f.name for f in body.called if f.key not in self._unit.functions)),
             body.oversized,
         )
+
+    def with_handed_callees(self, symbol: Symbol) -> Symbol:
+        handed = self._handovers.callees.get(symbol.key)
+        if not handed:
+            return symbol
+        calls = (Reference("call", function.key, self._name(function)) for function in handed)
+        return symbol._replace(references=tuple(dict.fromkeys((*symbol.references, *calls))))
 
     def _is_gpu_call(self, function: FunctionRef) -> bool:
         return function.name.startswith(GPU_CALLS) or self._name(function) in self._modelled
@@ -189,6 +201,7 @@ class _Body:
     def __init__(self) -> None:
         self.functions: Counter[FunctionRef] = Counter()
         self.called: Counter[FunctionRef] = Counter()
+        self.calls: list[nodes.Call] = []
         self.virtual: list[FunctionRef] = []
         self.argument_counts: dict[str, int] = {}
         self.globals: dict[str, Global] = {}
@@ -222,6 +235,7 @@ class _Body:
                 self.unloaded[node.key] += 1
             case nodes.Call():
                 self._call(node.callee)
+                self.calls.append(node)
                 if isinstance(node.callee, FunctionRef):
                     self.argument_counts[node.callee.key] = len(node.arguments)
                     self.virtual += [node.callee] * node.virtual

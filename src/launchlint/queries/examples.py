@@ -197,10 +197,14 @@ class Finder:
         doubt = self._hidden_check(question, context, apart)
         if doubt is not None:
             return doubt
+        tested = [v for v in in_order(variables_of(soft)) if v.produced]
+        produced = [v.produced() for v in tested if v.produced]
+        if produced and not isinstance(self.solver.solve([*context, *produced]), dict):
+            return _opaque_reason(tested)
         extra: list[Term] = []
         reason = UNDECIDED
         for _ in range(2 if demands else MAX_RETRIES):
-            found = self._ordinary_values(question, [*context, *extra])
+            found = self._ordinary_values(question, [*context, *produced, *extra])
             if found is None:
                 # Unless something was added only to get a better example, there is none.
                 return None if reason is UNDECIDED and self._only_wraps(context, extra) else reason

@@ -9,7 +9,7 @@ from launchlint.queries.examples import Example, Finder, Question
 from launchlint.queries.samples import Sample, Write, Writes, samples, transfer_write
 from launchlint.queries.severity import Evidence
 from launchlint.solver.prover import slope
-from launchlint.solver.terms import FALSE, OPAQUE_KINDS, ZERO, Term, in_order
+from launchlint.solver.terms import FALSE, OPAQUE_KINDS, ZERO, Term, in_order, variables_of
 
 PROBES = (1.0, 0.0, 0.618, 0.382, 0.854, 0.236)  # places in a buffer at which gaps are sought
 MAX_READERS = 12
@@ -149,6 +149,8 @@ class Coverage:
     def _read(self, sample: Sample, reader: _Reader, byte: int, *about: Term) -> Example | None:
         """An example in which the reader is certain to get this byte of the buffer."""
         access, copy = reader.access, reader.through
+        if not reader.launch and _is_chosen_by_data(access):
+            return None
         place, fault, guard = byte + ZERO, ~FALSE, access.guard
         if copy is not None and copy.source is not None and copy.target is not None:
             place = copy.target.offset + byte - copy.source.offset
@@ -278,9 +280,36 @@ class Coverage:
         about = (limit.limit, count)
         for sample in samples(self._finder, launch.guard, (*about, access.offset, *launch.block)):
             example = self.at_sample(sample, question, about)
-            if example is not None and sample.unwritten(writes, example(access.offset)):
+            if example is None or not sample.unwritten(writes, example(access.offset)):
+                continue
+            if not self._host_finishes(sample, launch, access.buffer, example(access.offset)):
                 return example
         return None
+
+    def _host_finishes(self, sample: Sample, launch: Launch, buffer: Allocation, byte: int) -> bool:
+        """Whether the host computes this byte of the result itself, after the launch."""
+        places = [(buffer, byte, launch.order)]
+        for copy in self._trace.transfers:
+            source, target = copy.source, copy.target
+            if source and target and source.buffer is buffer and copy.order > launch.order:
+                landed = sample.fix(target.offset + byte - source.offset).constant
+                fetched = sample.hits(transfer_write(copy, source), byte)
+                since = copy.order if fetched else launch.order
+                places += [] if landed is None else [(target.buffer, landed, since)]
+        for holder, at, since in places:
+            later = (write for write in self.writes.to(holder) if write.order > since)
+            own = [write for write in later if isinstance(write.author, Access)]
+            # Code that also writes the first element is no remainder: it clears or rescales all.
+            if any(sample.hits(w, at) and not sample.hits(w, at - byte) for w in own):
+                return True
+        return False
+
+
+def _is_chosen_by_data(read: Access) -> bool:
+    """Whether data that this trip has loaded, such as a flag, decides if the host reads it."""
+    trips = [v.id for v in read.offset.variables if v.kind == "counter"]
+    loaded = (v for v in variables_of(read.guard) if v.kind == "data")
+    return bool(trips) and any(v.id > min(trips) for v in loaded)
 
 
 def _updates_in_place(reader: _Reader) -> bool:

@@ -154,6 +154,7 @@ class Variable(Term):
         "name",
         "on_data",
         "ordinary",
+        "produced",
         "replay",
         "usual",
     )
@@ -167,6 +168,7 @@ class Variable(Term):
         self.replay = TRUE  # of a counter: a witness must satisfy this at every earlier trip
         self.on_data = False  # of a counter: loaded data may end its loop early
         self.depends: frozenset[Variable] = frozenset()  # what an opaque value was computed from
+        self.produced: Callable[[], Term] | None = None  # of data: what a witness has to satisfy
         self.is_size = False  # an input that sizes a buffer or a launch, and so is positive
         self.is_presence = False  # 1 if a pointer is not null, which goes without saying
         self.fixed = False  # the same in every trip of a loop, although first seen inside it

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from launchlint.engine.loops.carried import Carried
+from launchlint.engine.loops.endless import never_ends
 from launchlint.engine.loops.trips import History
 from launchlint.engine.machine import Machine, Parked
 from launchlint.engine.memory import memory
@@ -92,6 +93,8 @@ def leave(
     trip.inexact = not exact or survives.mentions("opaque")
     after = _After(trip, last, carried, control, entry.path.conditions)
     state = entry.fork(entry.path.then(survives))
+    if m.thread is None and not (trip.breaks or trip.escapes):
+        state.path = state.path.then(~never_ends(trip.k, trip.condition, trip.end, carried))
     state.store.update(blurred)
     m.state = state
     _apply_changes(m, trip, exits, entry, after)

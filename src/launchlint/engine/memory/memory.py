@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from launchlint.engine.machine import Machine
-from launchlint.engine.memory import indexing
+from launchlint.engine.memory import indexing, provenance
 from launchlint.engine.memory.contents import (
     AGGREGATES,
     ZEROS,
@@ -62,6 +62,8 @@ def new_region(
     region = Region(name, space, origin, span, extent)
     m.state.store[region] = Contents(fill or filler("unset"))
     region.initialised = region.initialised or fill is ZEROS
+    if fill is not None and fill.source.kind != "unset":
+        region.provenance = provenance.ZEROED if fill is ZEROS else provenance.FREE
     return region
 
 
@@ -76,6 +78,7 @@ def contents_of(m: Machine, region: Region) -> Contents:
 
 def set_contents(m: Machine, region: Region, contents: Contents) -> None:
     m.state.store[region] = contents
+    region.provenance = provenance.FREE
 
 
 def restore_unless(m: Machine, region: Region, condition: Term, before: Contents) -> None:
@@ -221,6 +224,12 @@ def peek(m: Machine, address: Value, type: Type) -> Value:
 
 
 def _read(m: Machine, pointer: Pointer, type: Type) -> Value:
+    value = _stored_value(m, pointer, type)
+    private = m.thread is None or pointer.region.space == "private"
+    return value if private else provenance.loaded(pointer, type, value)
+
+
+def _stored_value(m: Machine, pointer: Pointer, type: Type) -> Value:
     region, offset = pointer.region, pointer.offset
     contents = contents_of(m, region)
     if m.thread is not None and region.space != "private":
@@ -300,6 +309,8 @@ def poke(m: Machine, address: Value, type: Type, value: Value) -> None:
         region, offset = pointer.region, pointer.offset
         for alias in region.aliases:
             forget(m, alias)
+        if region.space != "private" and (region.is_array or region.space != "host"):
+            provenance.note_store(m, pointer, type, value)
         if not _writable(m, region) or not type.size:
             if type.kind != "float":
                 _unsettle(m, pointer, const(type.size))
@@ -324,6 +335,12 @@ def _keeps_text(m: Machine, old: Contents, offset: Term, value: Value) -> bool:
 
 def fill_bytes(m: Machine, address: Value, size: Term, fill: Filler) -> None:
     copy_contents(m, address, Contents(fill), size)
+    _inherit(m, address, provenance.ZEROED if fill is ZEROS else provenance.FREE)
+
+
+def _inherit(m: Machine, address: Value, given: provenance.Provenance) -> None:
+    for _, pointer in live_targets(m, address):
+        pointer.region.provenance = given if pointer.offset is ZERO else provenance.FREE
 
 
 def copy_bytes(m: Machine, target: Value, source: Value, size: Term) -> None:
@@ -344,6 +361,8 @@ def copy_bytes(m: Machine, target: Value, source: Value, size: Term) -> None:
         copied = part if copied is None else merged(part, condition, copied)
     assert copied is not None
     copy_contents(m, target, copied, size)
+    whole = isinstance(source, Pointer) and source.offset is ZERO and source.region.is_array
+    _inherit(m, target, provenance.of(targets(source)[0][1].region) if whole else provenance.FREE)
 
 
 def informative(contents: Contents) -> bool:
@@ -417,6 +436,7 @@ def forget(
     depends: frozenset[Variable] = frozenset(),
 ) -> None:
     """Unknown code may have written anywhere in a region."""
+    region.provenance = provenance.FREE
     if not _writable(m, region) or region.origin == "handle" or region.read_only:
         return
     array = region.origin != "variable" or region.space not in ("host", "private")

@@ -8,9 +8,11 @@ from collections.abc import Iterator
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor
 from launchlint.frontend.clang.parsing import Parse, SourceFile
+from launchlint.frontend.index.expansion import instantiating_uses
 from launchlint.frontend.index.sites import Sites
 from launchlint.frontend.index.symbols import qualified_name
 from launchlint.frontend.index.top_level import TopLevel
+from launchlint.source.tokens import DIRECTIVE, blank
 
 PREFIX = "__launchlint_"
 _EXPLICIT = re.compile(r"\btemplate\s+(?!\s|<|class\b|struct\b|union\b)([^;{}#\"]*\))\s*;")
@@ -21,7 +23,17 @@ _SPECIFIERS = re.compile(r"\b(?:__global__|__device__|__host__|__forceinline__|s
 def explicit_instantiations(parse: Parse, top_level: TopLevel) -> list[str]:
     if parse.request.language not in ("cuda", "c++"):
         return []
-    return [line for file in parse.project_files for line in _explicit(parse, top_level, file)]
+    found = [each for file in parse.project_files for each in _written(parse, file)]
+    for offset, text in instantiating_uses(parse, top_level):
+        found += [(parse.main, offset, match[1]) for match in _instantiations_in(text + ";")]
+    pointers = ((file, offset, _pointer_to(written)) for file, offset, written in found)
+    return [
+        _in_namespaces(
+            _namespaces_at(top_level, file, offset), f"static auto {PREFIX}e{number} = {pointer};"
+        )
+        for number, (file, offset, pointer) in enumerate(pointers)
+        if pointer
+    ]
 
 
 def plausible_instantiations(parse: Parse, top_level: TopLevel, sites: Sites) -> list[str]:
@@ -54,22 +66,29 @@ def _text(parse: Parse, cursor: Cursor) -> str:
     return parse.main.code[parse.written(cursor.start).offset : parse.written(cursor.end).offset]
 
 
-def _explicit(parse: Parse, top_level: TopLevel, file: SourceFile) -> Iterator[str]:
-    """`template void f<int>(int *);` has no cursor, but a pointer to that function has."""
+def _written(parse: Parse, file: SourceFile) -> Iterator[tuple[SourceFile, int, str]]:
     if "template" not in file.text:
         return
-    for match in _EXPLICIT.finditer(file.code):
-        before = file.code[max(match.start() - 200, 0) : match.start()].rstrip()
-        if before.endswith(("extern", ".", "->", "::")) or "\\\n" in match.group():
-            continue
-        head, parameters = _split_parameters(_SPECIFIERS.sub("", match[1]))
-        declarator = _DECLARATOR.fullmatch(_hide_spaces_in_arguments(head))
-        if declarator is None or parse.is_skipped(file, match.start()):
-            continue
-        result, name = (part.replace("\0", " ") for part in declarator.groups())
-        tag = f"{PREFIX}{parse.project_files.index(file)}_{match.start()}"
-        line = f"static auto {tag} = static_cast<{result}(*){parameters}>(&{name});"
-        yield _in_namespaces(_namespaces_at(top_level, file, match.start()), line)
+    for match in _instantiations_in(DIRECTIVE.sub(lambda line: blank(line[0]), file.code)):
+        if not parse.is_skipped(file, match.start()):
+            yield file, match.start(), match[1]
+
+
+def _instantiations_in(code: str) -> Iterator[re.Match[str]]:
+    for match in _EXPLICIT.finditer(code):
+        before = code[max(match.start() - 200, 0) : match.start()].rstrip()
+        if not before.endswith(("extern", ".", "->", "::")):
+            yield match
+
+
+def _pointer_to(declaration: str) -> str | None:
+    """`template void f<int>(int *);` has no cursor, but a pointer to that function has."""
+    head, parameters = _split_parameters(_SPECIFIERS.sub("", declaration))
+    declarator = _DECLARATOR.fullmatch(_hide_spaces_in_arguments(head))
+    if declarator is None:
+        return None
+    result, name = (part.replace("\0", " ") for part in declarator.groups())
+    return f"static_cast<{result}(*){parameters}>(&{name})"
 
 
 def _split_parameters(declaration: str) -> tuple[str, str]:

@@ -98,6 +98,8 @@ def _launch_one(
         marks = joined(marks, marks_of(size))
     x, y, z, *block = map(number, configuration.sizes)
     opted = call.memory.attribute(target, "shared")
+    if opted is None and not isinstance(target.payload, Code | Named):
+        opted = invented(SIZE, "opaque")  # it may have been opted in under another name
     request = kernels.Request(
         "cuda",
         site,
