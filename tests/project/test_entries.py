@@ -127,7 +127,7 @@ def test_parse_errors_are_a_problem_only_if_they_cost_something(probed):
     ((name, message),) = probed.problems(report)
     assert name == "b.cu"
     assert message.startswith("1 launch")
-    assert "'UNKNOWN'" in message
+    assert "too many arguments" in message
     assert "missing includes: absent.h" in message
     assert probed.verdicts(report) == [("a.cu", "safe"), ("b.cu", "unknown")]
 

@@ -13,22 +13,22 @@ SNIPPETS = {
     "cut-after-launch": (KERNEL + START + LAUNCH + "  cudaMemcpy(p, ", "faulty", True),
     "cut-in-launch": (KERNEL + START + "  fill<<<1, ", "unknown", True),
     "open-comment": (KERNEL + START + LAUNCH + "} /* and so on", "faulty", False),
-    "dots-after-launch": (KERNEL + START + LAUNCH + "  ...\n}", "faulty", True),
+    "dots-after-launch": (KERNEL + START + LAUNCH + "  ...\n}", "faulty", False),
     "error-elsewhere": (
         KERNEL + "void other() { int = ; }\n" + START + LAUNCH + "}",
         "faulty",
         False,
     ),
     "missing-header": ('#include "gone.h"\n' + KERNEL + START + LAUNCH + "}", "faulty", False),
-    "bare-statements": (KERNEL + "int *p;\ncudaMalloc(&p, 32);\n" + LAUNCH, "unknown", True),
-    "kernel-not-shown": (START + LAUNCH + "}", "unknown", True),
+    "bare-statements": (KERNEL + "int *p;\ncudaMalloc(&p, 32);\n" + LAUNCH, "faulty", False),
+    "kernel-not-shown": (START + LAUNCH + "}", "unknown", False),
     "broken-guard": (
         "__global__ void fill(int *p) { if (threadIdx.x >= ) return; p[threadIdx.x] = 1; }\n"
         + (START + LAUNCH + "}"),
         "unknown",
         True,
     ),
-    "code-fence": ("```cuda\n" + KERNEL + START + LAUNCH + "}\n```\n", "unknown", True),
+    "code-fence": ("```cuda\n" + KERNEL + START + LAUNCH + "}\n```\n", "faulty", False),
     "merge-conflict": (
         KERNEL + START + "<<<<<<< ours\n" + LAUNCH + "=======\n  p = 0;\n>>>>>>> theirs\n}\n",
         "faulty",

@@ -31,6 +31,8 @@ class Files:
 
     def read(self, path: str) -> str:
         """The text, with `\\n` line ends. Raises OSError, with the cause in `strerror`."""
+        if path in self.overlay:
+            return self.overlay[path]
         if self.overlay and (text := self.overlay.get(os.path.realpath(path))) is not None:
             return text
         status = os.stat(path)
