@@ -4,7 +4,7 @@ import pytest
 from engine.outcomes import batch, device, host
 
 OVERRUN = "error grid-overrun"
-HEADERS = "bit compare concepts future ranges span string_view variant vector"
+HEADERS = "algorithm bit compare concepts future memory ranges span string_view variant vector"
 INCLUDES = "".join(f"#include <{name}>\n" for name in HEADERS.split())
 
 # Each computes `v`, which must be exactly 100: (statements, declarations before main).
@@ -72,8 +72,16 @@ int v = std::visit([](auto x) { return 25 * sizeof x; }, s);""",
     "take": ("int v = (std::views::iota(0) | std::views::take(100)).size();", ""),
     "subspan": ("std::vector<int> xs(128); int v = std::span(xs).subspan(28).size();", ""),
     "string-view": ('int v = 25 * std::string_view("four").size();', ""),
+    "minmax": ("auto [low, high] = std::minmax(100, 7); int v = high;", ""),
+    "copy-backward": (
+        "int a[] = {100, 7}; std::copy_backward(a, a + 1, a + 2); int v = a[1];",
+        "",
+    ),
+    "mixed-signs": ("int v = std::cmp_less(-1, 1u) && std::cmp_equal(2l, 2u) ? 100 : 7;", ""),
+    "construct-at": ("int v = 7; std::construct_at(&v, 100);", ""),
     "async": ("int v = std::async([] { return 100; }).get();", ""),
 }
+ARRAYS = "int a[2] = {0, n}, b[2] = {n};"
 SPAN = INCLUDES + "__global__ void k(std::span<int> s) { s[threadIdx.x] = 0; }"
 LAUNCHER = """#include <span>
 __global__ void k(int *d, int n) { int i = blockIdx.x * 64 + threadIdx.x; if (i %s n) d[i] = 0; }
@@ -84,6 +92,20 @@ CASES = {
         f"{name}-{kind}": (outcome, host(f"{body} at<<<1, 1>>>(d, v{less});", INCLUDES + before))
         for name, (body, before) in HUNDREDS.items()
         for kind, outcome, less in (("last", "safe", " - 1"), ("past", OVERRUN, ""))
+    },
+    **{
+        f"overwritten-{call.partition('(')[0]}": (
+            "unknown",
+            host(f"{ARRAYS} std::{call}; at<<<1, 1>>>(d, a[0]);", INCLUDES),
+        )
+        for call in (
+            "rotate(a, a + 1, a + 2)",
+            "swap_ranges(b, b + 2, a)",
+            "reverse_copy(b, b + 2, a)",
+            "make_heap(a, a + 2)",
+            "next_permutation(a, a + 2)",
+            "ranges::sort(a)",
+        )
     },
     "span-fits": ("safe", host("k<<<1, 100>>>({d, 100});", SPAN)),
     "span-overrun": (OVERRUN, host("k<<<1, 101>>>({d, 100});", SPAN)),

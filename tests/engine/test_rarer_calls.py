@@ -6,6 +6,7 @@ from engine.outcomes import batch, device, host
 OVERRUN, INVALID = "error grid-overrun", "error invalid-buffer"
 GROUPS = "#include <cooperative_groups.h>\nnamespace cg = cooperative_groups;"
 LIBRARIES = """#include <cuda.h>
+#include <npp.h>
 #include <thrust/device_vector.h>
 #include <thrust/host_vector.h>
 __global__ void through(int *d, int *index) { d[index[0]] = 0; }
@@ -84,6 +85,15 @@ cuGraphLaunch(0, 0); through<<<1, 1>>>(ints(1), d);"""),
         call("""void *arguments[] = {&d};
 cudaKernelNodeParams p = {(void *)each, 1, 101, 0, arguments};
 cudaGraphKernelNodeSetParams(0, &p);"""),
+    ),
+    "npp-signal": ("safe", call("each<<<1, 100>>>(nppsMalloc_32s(100));")),
+    "npp-signal-overrun": (OVERRUN, call("each<<<1, 101>>>(nppsMalloc_32s(100));")),
+    "npp-image": ("safe", call("int step; each<<<1, 30>>>(nppiMalloc_32s_C3(10, 1, &step));")),
+    "npp-free": (INVALID, call("nppsFree(d); each<<<1, 100>>>(d);")),
+    "npp-filter": ("unknown", overwritten("nppsSet_32s(500, index, 4);")),
+    "thrust-merge": (
+        "unknown",
+        overwritten("thrust::merge(thrust::device, other, other + 2, d, d + 2, index);"),
     ),
     "context-reset": (INVALID, call("cuDevicePrimaryCtxReset(0); each<<<1, 100>>>(d);")),
     "imported-buffer": (

@@ -128,6 +128,7 @@ template <class _It, class _Other, class... _Rest> bool equal(_It first, _It las
   template <class _Container> constexpr auto name(_Container &items) -> decltype(items.name()) { return items.name(); } \
   template <class _Tp, size_t _Count> constexpr auto name(_Tp (&items)[_Count]) { return of_array; }
 __LL_RANGE_ACCESS(begin, items + 0) __LL_RANGE_ACCESS(end, items + _Count)
+template <class _It> _It make_move_iterator(_It place) { return place; }
 template <class _It> ptrdiff_t distance(_It first, _It last) { return std::__length(first, last); }
 
 template <class _Tp> struct allocator {

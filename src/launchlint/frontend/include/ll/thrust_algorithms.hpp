@@ -81,8 +81,9 @@ template <class _It> ptrdiff_t distance(_It first, _It last) { return last - fir
 #define __LL_SUMMARISES(name, type) __LL_THRUST0(name, return std::__unknown_value<type>())
 __LL_IN_PLACE(fill) __LL_IN_PLACE(sequence) __LL_IN_PLACE(generate) __LL_IN_PLACE(tabulate) __LL_IN_PLACE(sort)
 __LL_IN_PLACE(stable_sort) __LL_IN_PLACE(reverse) __LL_IN_PLACE(replace) __LL_IN_PLACE(replace_if)
+__LL_IN_PLACE(shuffle) __LL_IN_PLACE(uninitialized_fill)
 __LL_BY_KEY(sort_by_key) __LL_BY_KEY(stable_sort_by_key)
-__LL_SHRINKS(unique) __LL_SHRINKS(remove) __LL_SHRINKS(remove_if) __LL_SHRINKS(partition)
+__LL_SHRINKS(unique) __LL_SHRINKS(remove) __LL_SHRINKS(remove_if) __LL_SHRINKS(partition) __LL_SHRINKS(stable_partition)
 __LL_INTO_THIRD(inclusive_scan) __LL_INTO_THIRD(exclusive_scan) __LL_INTO_THIRD(adjacent_difference)
 __LL_INTO_THIRD(transform_inclusive_scan) __LL_INTO_THIRD(transform_exclusive_scan) __LL_INTO_THIRD(reverse_copy)
 __LL_INTO_FOURTH(gather) __LL_INTO_FOURTH(inclusive_scan_by_key) __LL_INTO_FOURTH(exclusive_scan_by_key)
@@ -110,6 +111,11 @@ __LL_THRUST2(unique_by_key_copy, count = __ll_opaque(0, count);
 __LL_THRUST1(unique_by_key, thrust::__overwrite(first, count); thrust::__overwrite(third, count); count = __ll_opaque(0, count);
              return std::make_pair(first + count, third + count))
 __LL_THRUST1(unique_copy, return thrust::__overwrite(third, __ll_opaque(0, count)))
+__LL_THRUST1(swap_ranges, thrust::__overwrite(first, count); return thrust::__overwrite(third, count))
+#define __LL_TWO_RANGES(name, written) \
+  __LL_THRUST2(name, count += fourth - third; return thrust::__overwrite_first(written, rest...))
+__LL_TWO_RANGES(merge, count) __LL_TWO_RANGES(set_union, __ll_opaque(0, count))
+__LL_TWO_RANGES(set_intersection, __ll_opaque(0, count)) __LL_TWO_RANGES(set_difference, __ll_opaque(0, count))
 __LL_THRUST0(minmax_element, return std::make_pair(first + __ll_opaque(0, count), first + __ll_opaque(0, count)))
 __LL_THRUST1(for_each, std::__use_unseen(&third); return thrust::__overwrite(first, count))
 #define __LL_BOUND(name) \
