@@ -107,6 +107,11 @@ CASES = {
             "ranges::sort(a)",
         )
     },
+    "zeroed-run-time-array": (
+        "warning grid-overrun",
+        host("int h[n] = {0}; h[0] = n; at<<<1, 1>>>(d, n);"),
+    ),
+    "run-time-array-keeps-no-values": ("unknown", host("int h[n] = {100}; at<<<1, 1>>>(d, h[0]);")),
     "span-fits": ("safe", host("k<<<1, 100>>>({d, 100});", SPAN)),
     "span-overrun": (OVERRUN, host("k<<<1, 101>>>({d, 100});", SPAN)),
     "span-longer-than-its-buffer": (OVERRUN, host("k<<<1, 101>>>({d, 200});", SPAN)),

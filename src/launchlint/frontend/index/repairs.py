@@ -1,9 +1,11 @@
 """Edits of the text that make clang keep more: one error can cost a whole launch or template.
 
 An edit keeps every offset, and leaves an error at its place, so the code it removed is `Lost`.
+Only one that removes nothing but literals has no message, and leaves none.
 """
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -17,6 +19,8 @@ from launchlint.source.tokens import OPENERS, blank, group, statement_end, token
 _BRANCHES = (kinds.IF, kinds.WHILE, kinds.SWITCH)
 _NESTING = {*_BRANCHES, kinds.COMPOUND, kinds.FOR, kinds.DO, kinds.RANGE_FOR, kinds.CASE}
 _NESTING |= {kinds.DEFAULT, kinds.LABEL, kinds.UNEXPOSED_STMT, kinds.TRY, kinds.CATCH}
+_SIZED_AT_RUN_TIME = "variable-sized object may not be initialized"
+_LITERALS = re.compile(r"[^;={]*((?:=\s*)?\{(?:[\s,.+-]|\d\w*+|false|NULL|nullptr)*\})")
 
 
 class Edit(NamedTuple):
@@ -46,7 +50,7 @@ class Repairs:
         found = []
         for edit in self._edits.values():
             handle = api.getFile(parse.unit, os.fsencode(edit.name))
-            if handle:
+            if handle and edit.message:
                 location = api.getLocationForOffset(parse.unit, handle, edit.start)
                 found.append(Error(location, parse.file(handle), edit.start, edit.message))
         return found
@@ -87,7 +91,15 @@ class Repairs:
         for file, anchor in sites.absent():
             if parse.errors:
                 self._mend_launch(parse, file, anchor)
+        for error in parse.errors:
+            if error.message == _SIZED_AT_RUN_TIME:
+                self._drop_literals(error.file, error.offset)
         return self._edits != before
+
+    def _drop_literals(self, file: SourceFile, name: int) -> None:
+        """GCC and nvcc accept `int a[n] = {0}`. Without its values, the array's are unknown."""
+        if match := _LITERALS.match(file.code, name):
+            self._replace(file, *match.span(1), "", "")
 
     def _replace(self, file: SourceFile, start: int, end: int, replacement: str, why: str) -> None:
         if file.library or "\n" in file.text[start : start + len(replacement)]:
