@@ -58,11 +58,12 @@ class Launchlint:
         (program / "main.cu").write_text(generated_program(1))
         self.check(program)
 
-    def check(self, folder: Path, path: str | Path = ".", cache: Path | None = None) -> Run:
+    def check(self, folder: Path, *paths: str | Path, cache: Path | None = None) -> Run:
         """With no `cache`, it starts from an empty one."""
         with TemporaryDirectory(dir=self.scratch) as empty:
             options = ["--format=json", f"--jobs={self.jobs}", f"--cache-dir={cache or empty}"]
-            command = [sys.executable, "-m", "launchlint", "check", *options, str(path)]
+            command = [sys.executable, "-m", "launchlint", "check", *options]
+            command += map(str, paths or ["."])
             return measure(command, folder, self._env)
 
 

@@ -54,7 +54,7 @@ class Benchmark:
         (scratch / "stub" / "curand_mtgp32_kernel.h").touch()
 
     def check(self, folder: Path, path: str | Path = ".", cache: Path | None = None) -> Run:
-        run = self.launchlint.check(folder, path, cache)
+        run = self.launchlint.check(folder, path, cache=cache)
         report_of(run)
         return run
 

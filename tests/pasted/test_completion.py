@@ -53,6 +53,14 @@ PROGRAMS = {
     ),
     "std-nested": (program(middle="auto t = chrono::steady_clock::now();"), "error", "safe"),
     "thrust": (program(middle="thrust::device_vector<int> other(n);"), "error", "safe"),
+    "library-namespace": (
+        "namespace cg = cooperative_groups;\n"
+        + program().replace(
+            "blockIdx.x * blockDim.x + threadIdx.x", "cg::this_grid().thread_rank()"
+        ),
+        "error",
+        "safe",
+    ),
     "notebook": ("%%writefile a.cu\n" + program() + "!nvcc a.cu\n", "error", "safe"),
     "fenced": ("```cpp\n" + program() + "```\n", "error", "safe"),
     "cut-off": (program().removesuffix("}\n"), "error", "safe"),

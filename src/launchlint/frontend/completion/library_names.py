@@ -16,7 +16,7 @@ from launchlint.frontend.clang.request import ParseRequest
 _C = """stddef.h stdint.h stdbool.h stdio.h stdlib.h string.h math.h assert.h time.h limits.h
     float.h ctype.h errno.h stdarg.h inttypes.h unistd.h fcntl.h getopt.h sys/types.h sys/time.h
     sys/stat.h pthread.h omp.h CL/cl.h cuda_runtime.h cuda.h cublas_v2.h curand.h cufft.h
-    cusparse.h cuComplex.h mpi.h"""
+    cusparse.h cuComplex.h mpi.h starpu.h"""
 _CXX = """utility type_traits limits cstddef cstdint cstdio cstdlib cstring cmath ctime string
     vector array iostream fstream sstream iomanip algorithm numeric iterator memory functional map
     set unordered_map unordered_set list deque queue stack tuple optional chrono random complex

@@ -27,7 +27,7 @@ _UNDECLARED = re.compile(
     r"(?:use of undeclared identifier|unknown type name|no template named) '([\w$]+)'(?! in)"
     r"|no (?:member|type|template) named '(\w+)' in (?:the global )?namespace"
     r"|(?:implicit instantiation of undefined template) 'std::(\w+)"
-    r"|(expected class name)"
+    r"|(expected class name|expected namespace name)"
 )
 _NO_MEMBER = re.compile(r"no member named '\w+' in (?:.*\(aka )?'(?:const )?([\w$]+)'")
 _NO_MATCH = re.compile(r"no matching function for call to '(\w+)'")
@@ -46,6 +46,7 @@ class Names:
         self._declared = declared
         self._prototyped = edits.prototyped
         self._tried = set(declared.from_library)  # an error about these again is of another kind
+        self._included = set(declared.headers)
         self._changes: dict[Draft, list[Change]] = {}
         self._uses: dict[str, list[tuple[Draft, Use, Error]]] = {}
 
@@ -83,6 +84,9 @@ class Names:
         elif stream.text(position).replace("$", "_").isidentifier():
             if message.startswith("implicit"):
                 self._include("std::" + message.partition("std::")[2].partition("<")[0], "")
+                return
+            if message.startswith("expected namespace"):
+                self._include_namespace(stream.text(position))
                 return
             use = use_at(stream, position)
             name = "".join(token.text for token in stream.all[use.first : use.after])
@@ -127,6 +131,15 @@ class Names:
             self._declared.from_library[written or full] = full
         return known is not None
 
+    def _include_namespace(self, name: str) -> bool:
+        """Whether that added a header."""
+        names = library_names(self._parse.request.language)
+        header = next((names[full].header for full in names if full.startswith(f"{name}::")), None)
+        if header is None or header in self._included:
+            return False
+        self._declared.headers[header] = None
+        return True
+
     def _is_found(self, name: str, uses: list[tuple[Draft, Use, Error]]) -> bool:
         """Whether the name is the library's, or a function that the file defines further down."""
         draft, use, _ = uses[0]
@@ -151,7 +164,8 @@ class Names:
             self._declared.headers["c" + in_c.header.removesuffix(".h")] = None
             self._declared.from_library[plain] = plain
             return True
-        return False
+        # A namespace may take its names from another, as `torch` does from `at`.
+        return len(parts) > 1 and parts[0] != "std" and self._include_namespace(parts[0])
 
     def _declare_earlier(self, name: str, draft: Draft, use: Use) -> bool:
         """Copies a function's head to before the definition that uses it."""
