@@ -9,6 +9,10 @@ The rule checks the threads in a block, each axis of the block and grid (zero to
 with and without opting in, the bytes of the parameters and `__launch_bounds__`. In OpenCL it also
 checks `work_dim` and `reqd_work_group_size`. `--arch` chooses the device's limits.
 
+A block that does not have the size for which a CUB collective such as `cub::BlockReduce` was
+instantiated is reported too. That launch runs, and overruns the collective's storage or gives a
+wrong result.
+
 ## Example
 
 ```cuda
@@ -53,6 +57,7 @@ from functools import partial
 from typing import NamedTuple
 
 from launchlint_rules._causes import Suspect, faults_among, route_to
+from launchlint_rules._collectives import unfit_collective
 
 from launchlint.api import (
     Analysis,
@@ -89,8 +94,10 @@ def launch_limits(analysis: Analysis) -> Iterator[Finding]:
 
 
 def _check(analysis: Analysis, launch: Launch) -> Finding | None:
-    if (nearest := _nearest_breach(analysis, launch)) is None:
-        return None
+    nearest = _nearest_breach(analysis, launch)
+    unfit = unfit_collective(analysis, launch)
+    if nearest is None or (unfit is not None and nearest[1].severity == "note"):
+        return unfit
     breach, example = nearest
     return finding(
         example,

@@ -106,6 +106,12 @@ def _exceeds(analysis: Analysis, copy: Transfer, side: Endpoint) -> Finding | No
         return None
     example = analysis.weighed(example, side.extent)
     start, stop, extent = example(side.offset), example(end), example(side.extent)
+    # Of sizes that a library chose, only the bounds are known.
+    chosen = copy.width.mentions("opaque") and side.extent.mentions("opaque")
+    least = most = ""
+    if chosen and copy.width.low > side.extent.high:
+        stop, extent = start + copy.width.low, side.extent.high
+        least, most = "at least ", "at most "
     verb = "writes" if side is copy.target else "reads"
     place = f" at byte {start} of" if start else " to" if side is copy.target else " from"
     help = "the size and both offsets count bytes; make them fit the smaller buffer"
@@ -119,8 +125,8 @@ def _exceeds(analysis: Analysis, copy: Transfer, side: Endpoint) -> Finding | No
         help = f"this is the address of the pointer itself: pass `{side.buffer.name}`, without `&`"
     return finding(
         example,
-        f"`{copy.function}` {verb} {stop - start} bytes{place} {_name(side)}, "
-        f"which has {extent}{wording.with_inputs(example)}",
+        f"`{copy.function}` {verb} {least}{stop - start} bytes{place} {_name(side)}, "
+        f"which has {most}{extent}{wording.with_inputs(example)}",
         copy.span,
         buffer=side.buffer,
         label=f"{wording.plural(stop - extent if start >= 0 else -start, 'byte')} "

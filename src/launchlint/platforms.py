@@ -23,6 +23,7 @@ class Platform(NamedTuple):
     profile_applies: bool  # whether the device profile bounds its blocks and grids
     most_blocks: int  # on one axis, on any device
     built_at_run_time: bool  # so the text and the options of a kernel need following
+    wraps_shift_counts: bool  # a kernel takes the count of a shift modulo the width
 
 
 PLATFORMS: dict[Api, Platform] = {
@@ -45,6 +46,7 @@ PLATFORMS: dict[Api, Platform] = {
         profile_applies=True,
         most_blocks=2**31,
         built_at_run_time=False,
+        wraps_shift_counts=False,
     ),
     "opencl": Platform(
         gpu_calls=("clCreateBuffer", "clCreateSubBuffer", "clEnqueue", "clSetKernelArg", "clSVM"),
@@ -64,6 +66,7 @@ PLATFORMS: dict[Api, Platform] = {
         profile_applies=False,
         most_blocks=2**44,
         built_at_run_time=True,
+        wraps_shift_counts=True,
     ),
 }
 

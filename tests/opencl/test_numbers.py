@@ -30,6 +30,10 @@ BUILTINS = {
     "out[convert_int(get_work_dim()) + select(0, 72, 1)] = 1": 74,
     "out[convert_uchar_sat(300)] = 1": 255,
     "frexp(1.5f, out + 75)": 75,
+    "uint by = 16 * get_work_dim(); out[76u >> by] = 1": 76,
+    "uint x = 39; x <<= 31 + get_work_dim(); out[x] = 1": 78,
+    "out[(79ul << 32) >> (16 * get_work_dim())] = 1": 79,
+    "out[160 >> (1 - 16 * (int)get_work_dim())] = 1": 80,
 }
 GRID = enqueue((8, 4), (4, 2), (100, 10))
 RUN = "clEnqueueNDRangeKernel"

@@ -118,6 +118,11 @@ def _obstacles(
         yield Reason("guessed-kernel", launch.guessed)
     if launch.analysed and not analysis.finder.solver.satisfiable((*launch.guard, *launch.running)):
         yield Reason("never-runs", "the API refuses its shape for every input that gets there")
+    for joined in launch.collectives:
+        guard = (*launch.guard, *launch.running, *joined.guard)
+        if not analysis.impossible(guard, joined.present > joined.threads):
+            message = f"`{joined.name}` may get more than its {show(joined.threads)} threads"
+            yield Reason("unchecked-input", message, span=joined.span)
     for access in launch.accesses:
         reason = _unproved(analysis, launch, access)
         if reason is not None:

@@ -35,12 +35,14 @@ from launchlint.facts.trace import Limit, Wrap
 from launchlint.ir import nodes as ir
 from launchlint.ir.printer import describe
 from launchlint.ir.types import Type
+from launchlint.platforms import PLATFORMS
 from launchlint.solver.operators import bitwise, div, ite, mod, pow2, unwrapped, wrap
 from launchlint.solver.terms import (
     FALSE,
     INPUT_KINDS,
     OPAQUE_KINDS,
     Term,
+    Variable,
     any_of,
     const,
     serial,
@@ -71,6 +73,8 @@ def binary(m: Machine, op: str, left: Value, right: Value, type: Type, node: Ope
         if m.thread is not None and op not in ("==", "!="):
             _note_limit(m, op, first, second, node)
         return Int(compare(op, first, second), marks)
+    if op in ("<<", ">>"):
+        second = _shift_count(m, op, second, type)
     if op in ("+", "-", "*", "<<"):
         return fitted(m, _ring(op, first, second, type), type, marks, node)
     if op in _BITWISE:
@@ -98,6 +102,22 @@ def _note_limit(m: Machine, op: str, first: Term, second: Term, node: Operation)
         m.recorder.facts.append(
             Limit(first, second, inclusive, m.place(node.span), m.caches.about(node, describe))
         )
+
+
+def _shift_count(m: Machine, op: str, count: Term, type: Type) -> Term:
+    """The count that takes effect. C leaves a shift by the width or more to the processor."""
+    width = 8 * max(type.size, 4)
+    low, high = m.bounds.range(count)
+    if low >= 0 and high < width:
+        return count
+    if m.thread is not None and PLATFORMS[m.thread.api].wraps_shift_counts:
+        return mod(unwrapped(count, width), width)
+    # A CUDA device shifts every bit out. Too far to the left is an overflow, and is marked so.
+    if high < 0 or (low >= width and op == ">>" and m.thread is None):
+        unknown = Variable("", "opaque", 0, width)
+        unknown.depends = count.variables
+        return unknown
+    return count
 
 
 def _ring(op: str, first: Term, second: Term, type: Type) -> Term:

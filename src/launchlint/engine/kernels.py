@@ -33,6 +33,7 @@ from launchlint.facts.trace import (
     Access,
     Argument,
     Assumption,
+    Collective,
     Guard,
     Launch,
     Limit,
@@ -68,6 +69,7 @@ _THREAD_FIELDS = (
     "thread_index",
     "accesses",
     "limits",
+    "collectives",
     "doubts",
     "analysed",
     "static_shared",
@@ -203,6 +205,9 @@ def _describe(m: Machine, request: Request, path: Path, ordinary: Guard) -> Laun
             else Argument("", parameter.type)
         )
         options = memory.live_targets(m, value) if isinstance(value, Pointer | Choice) else ()
+        for _, pointer in options:
+            if pointer.region.elements is not None and pointer.region.element is None:
+                pointer.region.element = parameter.type.element
         arguments.append(
             given._replace(
                 name=parameter.name,
@@ -276,6 +281,7 @@ def _run(
     seen = host.fork()
     for _ in range(MAX_RERUNS):
         thread = Thread(start, (threads, blocks, request.block, request.grid), request.details)
+        thread.api = request.api
         thread.dynamic = Region("", "shared", "dynamic", request.span, request.shared)
         reads = len(m.recorder.reads)
         with m.detour(seen.fork(start), thread):
@@ -316,6 +322,7 @@ def _execute(m: Machine, request: Request, thread: Thread, fact: Launch) -> Laun
         accesses=tuple(reversed(accesses.values())),
         limits=tuple(dict.fromkeys(item for item in found if isinstance(item, Limit))),
         doubts=tuple(dict.fromkeys(item for item in found if isinstance(item, Reason))),
+        collectives=tuple(dict.fromkeys(item for item in found if isinstance(item, Collective))),
         analysed=True,
         static_shared=sum(r.extent.low for r in thread.shared.values() if r.extent is not None),
         files=tuple(thread.files),

@@ -16,6 +16,7 @@ from launchlint.ir import nodes as ir
 from launchlint.ir.program import Function, Program
 from launchlint.ir.source import Span
 from launchlint.ir.types import Type
+from launchlint.platforms import Api
 from launchlint.solver.intervals import Bounds
 from launchlint.solver.terms import FALSE, Term, serial
 
@@ -70,6 +71,7 @@ class Thread:
         self.running = start.since(start.parent) if start.parent is not None else ()
         self.coordinates = coordinates  # threadIdx, blockIdx, blockDim, gridDim
         self.details = details  # for the API's device-side models
+        self.api: Api = "cuda"
         self.born = serial()
         self.shared: dict[tuple[str, int], Region] = {}
         self.builtins: dict[tuple[str, int], Region] = {}

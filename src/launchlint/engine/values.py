@@ -37,6 +37,21 @@ ENDLESS = 2**62
 SourceKind = Literal["zero", "unset", "input", "caller", "opaque", "data", "lost"]
 
 
+class Elements(NamedTuple):
+    """An unseen caller's buffer of `length` elements, of `size` bytes each."""
+
+    length: Term
+    size: Term
+
+    def extent(self, region: Region, accessed: Type, terms: Iterable[Term]) -> Term | None:
+        """Unless the terms of an access depend on `size`, the program's own type stands for it."""
+        if not self.size.parts or any(self.size in term.variables for term in terms):
+            return self.length * self.size
+        declared = region.element.size if region.element is not None else 0
+        size = declared if declared > 1 else accessed.size
+        return self.length * size if region.extent is None and size else region.extent
+
+
 class Region(Allocation):
     """A block of memory, or an object of a library that the program holds by a handle."""
 
@@ -53,7 +68,7 @@ class Region(Allocation):
         self.id = serial(advance=True)
         self.extent = extent  # as allocated; the attribute "extent" overrides it
         self.at_least: Term | None = None
-        self.elements: Term | None = None  # an extent in elements of a type that is not known yet
+        self.elements: Elements | None = None  # what its extent is worked out from
         self.payload = payload
         self.initial: Contents | None = None  # of a region that was there before it was seen
         self.attributes: dict[str, Region] = {}  # changing state, each in a region of its own

@@ -126,6 +126,17 @@ class Limit(NamedTuple):
         return self.value <= self.limit if self.inclusive else self.value < self.limit
 
 
+class Collective(NamedTuple):
+    """A thread joins a library's operation that was compiled for a block of one size."""
+
+    name: str
+    present: Term  # the threads that join it
+    threads: Term  # those that it was compiled for
+    needed: Term  # the fewest with which its result is right
+    guard: Guard  # only what the kernel adds to its launch's guard
+    span: Span
+
+
 # What the address that an untyped call passes points to; "" if that is not known.
 GivenAt = Literal["", "host", "null", "buffer"]
 
@@ -213,6 +224,7 @@ class Launch(NamedTuple):
     kernel_key: str = ""
     unit: str = ""
     snapshot: Snapshot | None = None
+    collectives: tuple[Collective, ...] = ()
 
     @property
     def threads(self) -> Term:

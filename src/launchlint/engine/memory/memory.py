@@ -157,8 +157,9 @@ def note_access(
                 continue
         elif thread is None and region.origin in ("caller", "opaque", *NO_MEMORY):
             continue
-        if region.elements is not None and region.extent is None and type.size:
-            region.extent = region.elements * type.size
+        if region.elements is not None:
+            terms = (pointer.offset, size, *m.state.path.conditions)
+            region.extent = region.elements.extent(region, type, terms)
         marks = pointer.marks if thread is None else joined(pointer.marks, m.state.path.marks)
         names = m.caches.about(node, _names) if node is not None and span is not None else ("", "")
         m.recorder.facts.append(

@@ -93,16 +93,33 @@ __device__ thread_block_tile<_Threads, _Parent> tiled_partition(const _Parent &p
 __device__ inline thread_block_tile<1> this_thread() { return __tile_of(thread_block(), 1); }
 
 struct coalesced_group : __lanes {};
+/* Unlike a tile whose size is a template argument, the last of these knows that it is short. */
 template <class _Parent> __device__ coalesced_group tiled_partition(const _Parent &parent, unsigned threads) {
-  return {__tile_of(parent, threads)};
+  __lanes tile = __tile_of(parent, threads);
+  unsigned total = parent.size();
+  if (total % threads) tile.__size = ::min(threads, total - tile.__meta_rank * threads);
+  return {tile};
 }
-__device__ inline coalesced_group coalesced_threads() {
-  unsigned threads = __ll_opaque(1, 32), rank = __ll_opaque(0, 31);
-  __ll_assume(rank < threads);
-  return {{{rank, threads}, 0, 1}};
+/* Some of a group's threads, with this one among them. They keep their order. */
+__device__ inline thread_group __some_of(unsigned rank, unsigned size) {
+  unsigned before = ::min((unsigned)__ll_opaque(0, 31), rank);
+  return {before, ::min(before + 1 + (unsigned)__ll_opaque(0, 31), size)};
 }
-template <class _Parent> __device__ coalesced_group binary_partition(const _Parent &, bool) { return coalesced_threads(); }
-template <class _Parent> __device__ coalesced_group labeled_partition(const _Parent &, int) { return coalesced_threads(); }
+__device__ inline coalesced_group coalesced_threads() { return {{__some_of(thread_block::thread_rank() % 32, 32), 0, 1}}; }
+template <class _Parent> __device__ bool __surely_split(const _Parent &parent, long label) {
+  return !__is_same(_Parent, coalesced_group) && parent.size() > 1 && __ll_neighbour_differs(label);
+}
+/* If all threads agree there is one part. Otherwise the vote is the rank. */
+template <class _Parent> __device__ coalesced_group binary_partition(const _Parent &parent, bool vote) {
+  bool split = __surely_split(parent, vote) | (bool)__ll_opaque(0, 1);
+  return {{__some_of(parent.thread_rank(), parent.size()), split && vote, 1u + split}};
+}
+template <class _Parent, class _Label> __device__ coalesced_group labeled_partition(const _Parent &parent, _Label label) {
+  if constexpr (__is_same(_Label, bool)) return cooperative_groups::binary_partition(parent, label);
+  thread_group parts = __some_of(parent.thread_rank(), parent.size());
+  unsigned count = ::max(parts.__size, 1u + __surely_split(parent, (long)label));
+  return {{__some_of(parent.thread_rank(), parent.size()), parts.__rank, count}};
+}
 
 template <class _Group> __device__ void sync(const _Group &group) { group.sync(); }
 template <class _Group> __device__ void wait(const _Group &group) { group.sync(); }

@@ -26,6 +26,8 @@ __LL_ANYWHERE void __ll_assume(int condition);
 __LL_ANYWHERE void __ll_unknown(const char *reason);
 /* One axis (0 to 2) of threadIdx, blockIdx, blockDim or gridDim (`which` is 0 to 3). */
 __LL_ANYWHERE unsigned __ll_thread(int which, int axis);
+/* True only where the other thread of this one's pair of lanes is known to have another value. */
+__LL_ANYWHERE int __ll_neighbour_differs(long value);
 
 /* The running side (host, or this thread) reads these bytes, or writes unknown data to them. */
 __LL_ANYWHERE void __ll_read(const volatile void *address, __SIZE_TYPE__ bytes);
@@ -34,6 +36,11 @@ __LL_ANYWHERE void __ll_write(volatile void *address, __SIZE_TYPE__ bytes);
 __LL_ANYWHERE void __ll_within(long index, long size, const char *what);
 /* A library writes unknown data to these bytes, from whichever side owns them. */
 __LL_ANYWHERE void __ll_fill(void *address, __SIZE_TYPE__ bytes);
+/* The library call `name` may read, or write, all these bytes of device memory. */
+__LL_ANYWHERE void __ll_library_range(const char *name, const volatile void *address, __SIZE_TYPE__ bytes, int write);
+/* This thread is one of `present` that join an operation which was compiled for `threads`. That
+   gives a wrong result unless at least `needed` are there. */
+__LL_ANYWHERE void __ll_collective(const char *name, long present, long threads, long needed);
 /* Changes the extent of the allocation that starts at `address`, in place. */
 __LL_ANYWHERE void __ll_resize(void *address, __SIZE_TYPE__ bytes);
 /* Gives `address`. If it came from an unseen caller, it is device memory of at least `bytes`

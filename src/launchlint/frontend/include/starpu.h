@@ -31,8 +31,9 @@
 extern "C" {
 #endif
 
-/* As __ll_caller_buffer, for exactly so many elements of the type that it is first accessed as. */
-void *__ll_caller_elements(void *address, size_t elements);
+/* As __ll_caller_buffer, for exactly so many elements of `size` bytes. Where nothing depends on
+   `size`, it is taken to be that of the type which the program gives the pointer. */
+void *__ll_caller_elements(void *address, size_t elements, size_t size);
 
 /* `ptr` is an integer in StarPU. Here it is a pointer, so that it is known to be a buffer. */
 struct starpu_variable_interface { void *ptr; size_t elemsize; };
@@ -60,26 +61,32 @@ static inline size_t __ll_starpu_span(size_t inner, size_t count, size_t stride)
     __ll_assume(count >= 1 && stride >= inner);
     return (count - 1) * stride + inner;
 }
+static inline void *__ll_starpu_variable(struct starpu_variable_interface *v) {
+    return __ll_caller_elements(v->ptr, 1, v->elemsize);
+}
+static inline void *__ll_starpu_values(struct starpu_csr_interface *c) {
+    return __ll_caller_elements(c->nzval, c->nnz, c->elemsize);
+}
 static inline void *__ll_starpu_vector(struct starpu_vector_interface *v) {
-    return __ll_caller_elements(v->ptr, v->nx);
+    return __ll_caller_elements(v->ptr, v->nx, v->elemsize);
 }
 static inline void *__ll_starpu_matrix(struct starpu_matrix_interface *m) {
-    return __ll_caller_elements(m->ptr, __ll_starpu_span(m->nx, m->ny, m->ld));
+    return __ll_caller_elements(m->ptr, __ll_starpu_span(m->nx, m->ny, m->ld), m->elemsize);
 }
 static inline void *__ll_starpu_block(struct starpu_block_interface *b) {
     size_t plane = __ll_starpu_span(b->nx, b->ny, b->ldy);
-    return __ll_caller_elements(b->ptr, __ll_starpu_span(plane, b->nz, b->ldz));
+    return __ll_caller_elements(b->ptr, __ll_starpu_span(plane, b->nz, b->ldz), b->elemsize);
 }
 static inline void *__ll_starpu_tensor(struct starpu_tensor_interface *t) {
     size_t block = __ll_starpu_span(__ll_starpu_span(t->nx, t->ny, t->ldy), t->nz, t->ldz);
-    return __ll_caller_elements(t->ptr, __ll_starpu_span(block, t->nt, t->ldt));
+    return __ll_caller_elements(t->ptr, __ll_starpu_span(block, t->nt, t->ldt), t->elemsize);
 }
 static inline void *__ll_starpu_ndim(struct starpu_ndim_interface *a) {
     size_t span = 1;
     __ll_assume(a->ndim <= 8);
     for (size_t k = 0; k < 8; k++)
         if (k < a->ndim) span = __ll_starpu_span(span, a->__sizes[k], a->__strides[k]);
-    return __ll_caller_elements(a->ptr, span);
+    return __ll_caller_elements(a->ptr, span, a->elemsize);
 }
 static inline struct starpu_ndim_interface *__ll_starpu_arrays(struct starpu_ndim_interface *a) {
     if (a->__prepared == a) return a;
@@ -94,7 +101,7 @@ static inline struct starpu_ndim_interface *__ll_starpu_arrays(struct starpu_ndi
 }
 
 #define __LL_STARPU(kind, interface) ((struct starpu_##kind##_interface *)(interface))
-#define STARPU_VARIABLE_GET_PTR(i) __ll_caller_elements(__LL_STARPU(variable, i)->ptr, 1)
+#define STARPU_VARIABLE_GET_PTR(i) __ll_starpu_variable(__LL_STARPU(variable, i))
 #define STARPU_VECTOR_GET_PTR(i) __ll_starpu_vector(__LL_STARPU(vector, i))
 #define STARPU_MATRIX_GET_PTR(i) __ll_starpu_matrix(__LL_STARPU(matrix, i))
 #define STARPU_BLOCK_GET_PTR(i) __ll_starpu_block(__LL_STARPU(block, i))
@@ -103,8 +110,8 @@ static inline struct starpu_ndim_interface *__ll_starpu_arrays(struct starpu_ndi
 #define STARPU_NDIM_GET_NN(i) (__ll_starpu_arrays(__LL_STARPU(ndim, i))->nn)
 #define STARPU_NDIM_GET_LDN(i) (__ll_starpu_arrays(__LL_STARPU(ndim, i))->ldn)
 #define __LL_STARPU_CSR(i, array, count) \
-    __ll_caller_elements(__LL_STARPU(csr, i)->array, (size_t)__LL_STARPU(csr, i)->count)
-#define STARPU_CSR_GET_NZVAL(i) __LL_STARPU_CSR(i, nzval, nnz)
+    __ll_caller_elements(__LL_STARPU(csr, i)->array, (size_t)__LL_STARPU(csr, i)->count, sizeof(uint32_t))
+#define STARPU_CSR_GET_NZVAL(i) __ll_starpu_values(__LL_STARPU(csr, i))
 #define STARPU_CSR_GET_COLIND(i) ((uint32_t *)__LL_STARPU_CSR(i, colind, nnz))
 #define STARPU_CSR_GET_ROWPTR(i) ((uint32_t *)__LL_STARPU_CSR(i, rowptr, nrow + 1))
 #define STARPU_VARIABLE_GET_ELEMSIZE(i) (__LL_STARPU(variable, i)->elemsize)

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from launchlint.engine.memory.contents import invented
-from launchlint.engine.model import CallSite, Model
-from launchlint.engine.values import Value
+from launchlint.engine.model import CallSite, Model, Unmodelled
+from launchlint.engine.values import Int, Value
+from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Access
 from launchlint.ir.types import Type
+from launchlint.solver.operators import mod
+from launchlint.solver.rewriting import Substitution
+from launchlint.solver.terms import FALSE, OPAQUE_KINDS, Variable
 
 
 def _pointee(call: CallSite) -> Type:
@@ -36,13 +40,52 @@ def _store(call: CallSite) -> None:
 
 
 def _texture(call: CallSite) -> Value:
-    """Texture and surface hardware keeps every access inside its array."""
+    """Texture hardware keeps every access inside its array."""
     for region in call.memory.reachable(call.arguments):
         if region.space == "private":
             call.memory.forget(region, "data")
     return invented(call.node.type, "data")
 
 
+def _surface(call: CallSite) -> Value:
+    """Outside its array, an access ends the kernel unless the last argument says otherwise."""
+    if call.constant(len(call.arguments) - 1) not in _FORGIVING_BOUNDARY_MODES:
+        call.path.doubt(Reason("image", "accesses to surfaces are not checked", "", call.span))
+    return _texture(call)
+
+
+def further_results(call: CallSite) -> Value:
+    """`sincos` and its kin store through each pointer that they get."""
+    for position, type in enumerate(call.types):
+        if type.kind == "pointer" and type.element is not None:
+            value, node = invented(type.element, "data"), call.expressions[position]
+            call.memory.store(call.arguments[position], type.element, value, call.node.span, node)
+    return invented(call.node.type, "data")
+
+
+def _in_kernel(model: Model) -> Model:
+    def restricted(call: CallSite) -> Value | None:
+        if call.thread is None:
+            raise Unmodelled
+        return model(call)
+
+    return restricted
+
+
+def _neighbour_differs(call: CallSite) -> Value:
+    """Lanes 2k and 2k + 1 are in one row of the block if its width is even."""
+    value = call.term(0)
+    if call.thread is None or value.mentions("counter", *OPAQUE_KINDS):
+        return Int(FALSE)
+    x, width = call.thread.coordinates[0][0], call.thread.coordinates[2][0]
+    if not isinstance(x, Variable):
+        return Int(FALSE)
+    theirs = Substitution({x: x + 1 - mod(x, 2) * 2})(value)
+    return Int(mod(width, 2).equals(0) & ~theirs.equals(value))
+
+
+_FORGIVING_BOUNDARY_MODES = (0, 1)  # cudaBoundaryModeZero and cudaBoundaryModeClamp
+_WITH_FURTHER_RESULTS = ("frexp", "modf", "remquo", "sincos", "sincospi", "__sincos")
 _SHAPES = ("1D", "2D", "3D", "1DLayered", "2DLayered", "Cubemap", "CubemapLayered")
 _ATOMICS = "Add Sub Exch Min Max Inc Dec CAS And Or Xor"
 MODELS: dict[str, Model] = {
@@ -53,7 +96,13 @@ MODELS: dict[str, Model] = {
     },
     **dict.fromkeys(("__ldg", "__ldca", "__ldcg", "__ldcs", "__ldcv", "__ldlu"), _load),
     **{f"tex{shape}{form}": _texture for shape in _SHAPES for form in ("", "Lod", "Grad")},
-    **{f"surf{shape}{form}": _texture for shape in _SHAPES for form in ("read", "write")},
+    **{f"surf{shape}{form}": _surface for shape in _SHAPES for form in ("read", "write")},
     **dict.fromkeys(("tex1Dfetch", "tex2Dgather"), _texture),
     **dict.fromkeys(("__stwb", "__stcg", "__stcs", "__stwt"), _store),
+    **{
+        name + precision: _in_kernel(further_results)
+        for name in _WITH_FURTHER_RESULTS
+        for precision in ("", "f")
+    },
+    "__ll_neighbour_differs": _neighbour_differs,
 }

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from launchlint.engine.memory.contents import filler
 from launchlint.engine.model import CallSite, Model, Unmodelled
-from launchlint.engine.values import Int, Value, integer, moved, new_input
+from launchlint.engine.values import Int, Value, integer, moved, new_input, number
+from launchlint.engine.variables import Code
 from launchlint.ir.types import INT, SIZE
 from launchlint.solver.operators import ite, minimum
-from launchlint.solver.terms import const
+from launchlint.solver.terms import Term, Variable, const
 
 WARP = 32
+MOST_RESIDENT_BLOCKS = 32
 _RANGES = {
     "multiProcessorCount": (1, 256),
     "major": (5, 12),
     "minor": (0, 9),
     "maxThreadsPerMultiProcessor": (1024, 2048),
-    "maxBlocksPerMultiProcessor": (16, 32),
+    "maxBlocksPerMultiProcessor": (16, MOST_RESIDENT_BLOCKS),
     "deviceCount": (1, 16),
 }
 # cudaDeviceAttr and CUdevice_attribute share these numbers.
@@ -91,22 +93,53 @@ def _count(call: CallSite) -> None:
     call.write(0, INT, device_input(call, "deviceCount", *_RANGES["deviceCount"]))
 
 
+class _Occupancies(dict[object, tuple[Variable, ...]]):
+    """The same question gets the same answer."""
+
+    def answer(self, call: CallSite, kernel: int, *fresh: Variable) -> tuple[Variable, ...]:
+        sizes = (value.term for value in call.arguments[kernel:] if isinstance(value, Int))
+        region = call.region(kernel)
+        return fresh if region is None else self.setdefault((kernel, region, *sizes), fresh)
+
+
 def _active_blocks(call: CallSite) -> None:
-    call.write(0, INT, Int(new_input("blocks per multiprocessor", "device", 1, 32)))
+    fresh = new_input("blocks per multiprocessor", "device", 1, MOST_RESIDENT_BLOCKS)
+    [blocks], threads = call.kept(_Occupancies).answer(call, 1, fresh), call.term(2)
+    most_threads, most_blocks = (
+        number(device_input(call, name, *_RANGES[name]))
+        for name in ("maxThreadsPerMultiProcessor", "maxBlocksPerMultiProcessor")
+    )
+    # A block that no device accepts must still get to its launch, to be reported there.
+    fits = (blocks * threads <= most_threads) | (threads > call.profile.threads)
+    call.path.assume(fits & (blocks <= most_blocks))
+    call.write(0, INT, Int(blocks))
+
+
+def _most_threads(call: CallSite, kernel: int) -> Term:
+    """What the device and the kernel's `__launch_bounds__` allow in a block."""
+    most = result = const(call.profile.threads)
+    for when, pointer in call.memory.live_targets(call.arguments[kernel]):
+        code = pointer.region.payload
+        function = call.program.function(*code) if isinstance(code, Code) else None
+        if function is not None and function.max_threads:
+            result = ite(when, minimum(most, function.max_threads), result)
+    return result
 
 
 def _potential_block(call: CallSite) -> None:
-    given, most = call.term(len(call.arguments) - 1), const(call.profile.threads)
+    given, most = call.term(len(call.arguments) - 1), _most_threads(call, 2)
     limit = ite(given >= 1, minimum(given, most), most)
     warps = new_input("warps per block", "device", 1, max(-(-limit.high // WARP), 1))
     warps.usual = min(warps.high, 8)  # only a kernel with unusual needs gets less
-    call.write(0, INT, Int(new_input("minimum grid size", "device", 1, 8192)))
+    blocks = new_input("minimum grid size", "device", 1, 8192)
+    blocks, warps = call.kept(_Occupancies).answer(call, 2, blocks, warps)
+    call.write(0, INT, Int(blocks))
     call.write(1, INT, Int(minimum(warps * WARP, limit)))
 
 
 def _memory_info(call: CallSite) -> None:
     for position, name in enumerate(("free memory", "total memory")):
-        call.write(position, SIZE, device_input(call, name, 2**28, 2**38))
+        call.write(position, SIZE, device_input(call, name, 2**28, 2**39))
 
 
 MODELS: dict[str, Model] = {

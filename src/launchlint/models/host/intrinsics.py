@@ -5,9 +5,10 @@ from __future__ import annotations
 from launchlint.engine import variables
 from launchlint.engine.memory.contents import filler, select
 from launchlint.engine.model import CallSite, Model, Unmodelled
-from launchlint.engine.values import Int, Pointer, Region, Value, new_input, truth
+from launchlint.engine.values import Elements, Int, Pointer, Region, Value, new_input, truth
 from launchlint.facts.findings import Reason
-from launchlint.facts.trace import Touch
+from launchlint.facts.trace import Collective, Touch
+from launchlint.models.buffers import Shape, Side, transfer
 from launchlint.models.host.libc import read_range, write_range
 from launchlint.solver.intervals import SMALL_INPUT
 from launchlint.solver.terms import ONE, ZERO, Term, Variable, VariableKind, const, serial
@@ -59,6 +60,20 @@ def _fill(call: CallSite) -> None:
         call.record(Touch(serial(), pointer.region))
 
 
+def _library_range(call: CallSite) -> None:
+    name, given = call.text(0), Side(call.arguments[1])
+    call.name = name.value if name else call.name
+    target, source = (given, None) if call.constant(3) else (None, given)
+    transfer(call, target, source, Shape(call.arguments[2]))
+
+
+def _collective(call: CallSite) -> None:
+    name = call.text(0)
+    if call.thread is not None and name is not None:
+        present, threads, needed = (call.term(position) for position in (1, 2, 3))
+        call.record(Collective(name.value, present, threads, needed, call.path.guard, call.span))
+
+
 def _within(call: CallSite) -> None:
     if call.thread is not None:
         name = call.text(2)
@@ -76,6 +91,22 @@ def _resize(call: CallSite) -> None:
             call.memory.set_attribute(region, "extent", new, Int(region.extent))
 
 
+def _on_device(call: CallSite, region: Region) -> None:
+    region.space, region.span = "device", call.span
+    region.make_present()
+    variables.mark_sizes(call.term(1))
+
+
+def _caller_elements(call: CallSite) -> Value:
+    for _, pointer in call.memory.live_targets(call.arguments[0]):
+        region = pointer.region
+        if region.origin == "caller" and region.extent is None and region.elements is None:
+            _on_device(call, region)
+            variables.mark_sizes(call.term(2))
+            region.elements = Elements(call.term(1), call.term(2))
+    return call.arguments[0]
+
+
 def _caller_buffer(call: CallSite) -> Value:
     for _, pointer in call.memory.live_targets(call.arguments[0]):
         region = pointer.region
@@ -83,13 +114,9 @@ def _caller_buffer(call: CallSite) -> Value:
             # Another arm of a dispatch on the element type gave it an extent of its own.
             size = Int(pointer.offset + call.term(1))
             call.memory.set_attribute(region, "extent", size, Int(region.extent))
-        elif region.origin == "caller" and region.extent is None and region.elements is None:
-            region.space, region.span = "device", call.span
-            region.make_present()
-            variables.mark_sizes(call.term(1))
-            if call.name == "__ll_caller_elements":
-                region.elements = call.term(1)
-            elif call.constant(2):
+        elif region.origin == "caller" and region.extent is None:
+            _on_device(call, region)
+            if call.constant(2):
                 region.extent = pointer.offset + call.term(1)
             else:
                 region.at_least = pointer.offset + call.term(1)
@@ -131,11 +158,13 @@ MODELS: dict[str, Model] = {
     "__ll_thread": _thread,
     "__ll_read": lambda call: read_range(call, 0, call.term(1)),
     "__ll_write": _write,
+    "__ll_library_range": _library_range,
+    "__ll_collective": _collective,
     "__ll_within": _within,
     "__ll_fill": _fill,
     "__ll_resize": _resize,
     "__ll_caller_buffer": _caller_buffer,
-    "__ll_caller_elements": _caller_buffer,
+    "__ll_caller_elements": _caller_elements,
     "is_constant_evaluated": lambda call: None,  # what the engine executes is run time
     "__ll_view": _view,
     "__ll_caller_span": _caller_span,

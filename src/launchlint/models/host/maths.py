@@ -7,11 +7,21 @@ from collections.abc import Callable
 
 from launchlint.engine import floats
 from launchlint.engine.model import CallSite, Model, Unmodelled
-from launchlint.engine.values import Int, Real, Value, depends_on, is_data, joined, marks_of, number
+from launchlint.engine.values import (
+    Int,
+    Real,
+    Value,
+    depends_on,
+    is_data,
+    joined,
+    marks_of,
+    number,
+    type_range,
+)
 from launchlint.ir import nodes as ir
 from launchlint.ir.types import DOUBLE
 from launchlint.solver.operators import ite, maximum, minimum, pow2, wrap
-from launchlint.solver.terms import ONE, Variable, const
+from launchlint.solver.terms import ONE, OPAQUE_KINDS, Variable, const
 
 
 def _extreme(smaller: bool) -> Model:
@@ -48,7 +58,11 @@ def _clamp(call: CallSite) -> Value:
 def _absolute(call: CallSite) -> Value:
     value = call.arguments[0]
     if isinstance(value, Int):
-        return Int(ite(call.term(0) >= 0, call.term(0), -call.term(0)), value.marks)
+        term, least = call.term(0), type_range(call.node.type)[0]
+        size = ite(term >= 0, term, -term)
+        if call.node.type.signed and term.mentions(*OPAQUE_KINDS):
+            size = ite(term.equals(least), term, size)  # its negation does not fit
+        return Int(size, value.marks)
     return _real(abs)(call)
 
 
@@ -90,6 +104,8 @@ def _low_24_bits(call: CallSite, position: int) -> Value:
     low, high = call.path.bounds.small.range(call.term(position))
     if least <= low and high < least + 2**24:
         return call.arguments[position]
+    if not call.name.startswith("__"):
+        raise Unmodelled  # OpenCL leaves the product of wider operands to the device
     return Int(wrap(call.term(position), least, 2**24), marks_of(call.arguments[position]))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from launchlint.engine import arithmetic
@@ -16,7 +16,7 @@ from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Triple
 from launchlint.ir import nodes as ir
 from launchlint.ir.types import OPAQUE, Type
-from launchlint.models.cuda.device import atomic
+from launchlint.models.cuda.device import atomic, further_results
 from launchlint.solver.operators import ceil_div, div, ite, maximum, minimum
 from launchlint.solver.terms import ONE, ZERO, Term, Variable, const
 
@@ -185,13 +185,6 @@ def _group_copy(call: CallSite) -> Value:
     return invented(call.node.type, "opaque")
 
 
-def _second_result(call: CallSite) -> Value:
-    """`sincos` and its kin store through their last argument."""
-    last = len(call.arguments) - 1
-    _touch(call, last, call.arguments[last], const(_pointee(call, last).size), True)
-    return invented(call.node.type, "data")
-
-
 def _convert(call: CallSite) -> Value:
     value, type = call.arguments[0], call.node.type
     exact = isinstance(value, Int) or ("_rt" not in call.name and "_sat" not in call.name)
@@ -229,7 +222,7 @@ _MODELS: dict[str, Model] = {
     **dict.fromkeys(_SUB_GROUPS, _sub_group),
     **dict.fromkeys(("async_work_group_copy", "async_work_group_strided_copy"), _group_copy),
     **dict.fromkeys(("wait_group_events", "prefetch"), lambda call: None),
-    **dict.fromkeys(("fract", "frexp", "lgamma_r", "modf", "remquo", "sincos"), _second_result),
+    **dict.fromkeys(("fract", "lgamma_r"), further_results),
     "get_work_dim": lambda call: Int(_items(_thread(call)).work_dim),
     "get_global_linear_id": _linear(
         lambda a: a.global_id - a.global_offset, lambda a: a.global_size
@@ -241,6 +234,18 @@ _MODELS: dict[str, Model] = {
 
 @cache
 def model_of(name: str) -> Model | None:
+    model = _builtin(name)
+    return None if model is None else partial(_in_opencl, model)
+
+
+def _in_opencl(model: Model, call: CallSite) -> Value | None:
+    """Elsewhere the name is the program's own, for a function that may do anything."""
+    if _thread(call).api != "opencl":
+        raise Unmodelled
+    return model(call)
+
+
+def _builtin(name: str) -> Model | None:
     if match := _VECTOR_ACCESS.fullmatch(name):
         return _vector_access(match[1] == "store", int(match[3] or 1), bool(match[2]))
     family = (model for pattern, model in _FAMILIES if re.match(pattern, name))

@@ -1,4 +1,4 @@
-/* Texture and surface access. The hardware bounds these, so they need no bodies. */
+/* Texture and surface access. No array's bounds are followed. */
 #pragma once
 #include <texture_types.h>
 
@@ -29,7 +29,8 @@ template <class _Tp> __device__ _Tp texCubemap(cudaTextureObject_t, float, float
   template <class _Tp, class _Surface> \
   __device__ _Tp name##read(_Surface, __VA_ARGS__, cudaSurfaceBoundaryMode = cudaBoundaryModeTrap); \
   template <class _Tp, class _Surface> \
-  __device__ void name##read(_Tp *out, _Surface, __VA_ARGS__, cudaSurfaceBoundaryMode = cudaBoundaryModeTrap) { \
+  __device__ void name##read(_Tp *out, _Surface, __VA_ARGS__, cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap) { \
+    if (mode == cudaBoundaryModeTrap) __ll_unknown("accesses to surfaces are not checked"); \
     __ll_write(out, sizeof(_Tp)); \
   } \
   template <class _Tp, class _Surface> \
