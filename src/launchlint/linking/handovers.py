@@ -42,7 +42,8 @@ class Handovers:
                 uses -= _bare(node.callee) == named
                 passed = (at for at, given in enumerate(node.arguments) if _bare(given) == named)
                 uses -= sum(self._is_kept_in(node, at) for at in passed)
-        return uses == 0
+        # One that never names it, such as the stand-in of a registry, keeps it for unseen callers.
+        return uses == 0 and named in walk(function.body)
 
 
 def _bare(value: nodes.Expr) -> nodes.Expr:
