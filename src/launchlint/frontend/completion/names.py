@@ -51,11 +51,11 @@ class Names:
         self._uses: dict[str, list[tuple[Draft, Use, Error]]] = {}
 
     def answer(self) -> bool:
+        headers = len(self._declared.headers), len(self._declared.from_library)
         for error in self._parse.errors:
             file, offset = self._parse.spelled(error.location)
             if file is not None and not file.library and not error.file.library:
                 self._read(error, file.path, offset)
-        headers = len(self._declared.headers), len(self._declared.from_library)
         unknown = {
             name: uses for name, uses in self._uses.items() if not self._is_found(name, uses)
         }
