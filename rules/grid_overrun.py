@@ -8,6 +8,10 @@ small overrun seldom faults: it lands in the allocator's padding or in the next 
 Both ends of the buffer are checked. Where the allocation is not visible, the launcher is checked
 against itself: rounding the grid up must not widen what the kernel touches.
 
+Inside a buffer, an index has to stay in the member array or the slice that it starts from. A slice
+is a part of an allocation that is handed to kernels as an array of its own. Flat access over whole
+rows or slices is taken to be meant.
+
 ## Example
 
 ```cuda
@@ -60,6 +64,7 @@ from launchlint.api import (
     overrun,
     rule,
     show,
+    spilled,
     wording,
 )
 
@@ -91,7 +96,7 @@ def _is_global(access: Access) -> bool:
 def _check(analysis: Analysis, launch: Launch, access: Access) -> Finding | None:
     outcome = analysis.bounds(launch, access)
     if outcome is None:
-        return None
+        return spilled(analysis, launch, access)
     certain = isinstance(outcome, Example) and outcome.severity != "note"
     breach = None if certain else analysis.breach(launch, access)
     if breach is not None:
@@ -117,7 +122,7 @@ def _check(analysis: Analysis, launch: Launch, access: Access) -> Finding | None
             outcome(access.extent),
             _counted_in_elements(analysis, access) or _help(launch, access, outcome),
         )
-    return None
+    return spilled(analysis, launch, access)
 
 
 def _verb(access: Access) -> str:

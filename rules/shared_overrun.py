@@ -6,6 +6,9 @@ A small overrun of shared memory lands in the block's other shared arrays, so it
 rather than an error. The size of dynamic shared memory is set at the launch, far from the indices
 that depend on it.
 
+Where a kernel carves several arrays out of one block of shared memory, or keeps a struct there,
+each array is checked against its neighbour.
+
 ## Example
 
 ```cuda
@@ -52,7 +55,17 @@ from functools import partial
 
 from launchlint_rules._causes import Suspect, faults_among, route_to
 
-from launchlint.api import Access, Analysis, Example, Finding, Launch, overrun, rule, wording
+from launchlint.api import (
+    Access,
+    Analysis,
+    Example,
+    Finding,
+    Launch,
+    overrun,
+    rule,
+    spilled,
+    wording,
+)
 
 
 @rule("shared-overrun")
@@ -71,11 +84,9 @@ def shared_overrun(analysis: Analysis) -> Iterator[Finding]:
 
 
 def _check(analysis: Analysis, launch: Launch, access: Access) -> Finding | None:
-    if access.extent is None:
-        return None
-    example = analysis.bounds(launch, access)
-    if not isinstance(example, Example):
-        return None
+    example = None if access.extent is None else analysis.bounds(launch, access)
+    if access.extent is None or not isinstance(example, Example):
+        return spilled(analysis, launch, access)
     help = _help(analysis, launch, access, example)
     return overrun(analysis, launch, access, example, example(access.extent), help)
 

@@ -10,7 +10,7 @@ import sys
 
 from launchlint.api import wording
 from launchlint.api.analysis import Analysis, finding
-from launchlint.api.overruns import overrun
+from launchlint.api.overruns import overrun, spilled
 from launchlint.api.rules import Rule, rule
 from launchlint.facts.findings import Bar, Finding, Reason, Related, Severity, Witness
 from launchlint.facts.profile import Profile
@@ -38,6 +38,7 @@ from launchlint.queries import gaps as coverage
 from launchlint.queries.contracts import Breach
 from launchlint.queries.examples import Example, type_limits
 from launchlint.queries.gaps import Gap, Unreached
+from launchlint.queries.spills import Spill
 from launchlint.queries.wraps import Overflow, Use
 from launchlint.solver.operators import div, mod
 from launchlint.solver.printing import show
@@ -74,6 +75,7 @@ __all__ = [
     "Scenario",
     "Severity",
     "Span",
+    "Spill",
     "Substitution",
     "Term",
     "Transfer",
@@ -91,6 +93,7 @@ __all__ = [
     "overrun",
     "rule",
     "show",
+    "spilled",
     "type_limits",
     "wording",
 ]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from launchlint.facts.findings import Finding, Related, Witness
+from launchlint.facts.findings import Finding, Reason, Related, Witness
 from launchlint.facts.scenario import Fault, Scenario
 from launchlint.facts.trace import Access, Allocation, Guard, Launch, Trace, Transfer, Wrap
 from launchlint.ir.source import Span
@@ -14,6 +14,7 @@ from launchlint.queries.bounds import thread_order, thread_question, weigh_calle
 from launchlint.queries.examples import Example, Outcome, Question, selectors
 from launchlint.queries.gaps import Gap, Unreached
 from launchlint.queries.severity import NO_CAP, Evidence, severity_of
+from launchlint.queries.spills import Spill
 from launchlint.queries.wraps import Overflow
 from launchlint.solver.solving import Solver
 from launchlint.solver.terms import TRUE, Term
@@ -76,6 +77,14 @@ class Analysis:
     def bounds(self, launch: Launch, access: Access) -> Outcome:
         """None if the access stays in its buffer, an Example if it leaves, or a Reason."""
         return self._answers.bounds(launch, access)
+
+    def spill(self, launch: Launch, access: Access) -> Spill | Reason | None:
+        """As `bounds`, for the member array or the slice that the access is meant for."""
+        return self._answers.spill(launch, access)
+
+    def alignment(self, launch: Launch, access: Access) -> Outcome:
+        """None if the address is aligned as its type needs, an Example if not, or a Reason."""
+        return self._answers.alignment(launch, access)
 
     def breach(self, launch: Launch, access: Access) -> contracts.Breach | None:
         """A thread that makes the access for a work item beyond what the launcher was given."""

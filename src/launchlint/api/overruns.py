@@ -9,6 +9,7 @@ from launchlint.facts.scenario import Fault
 from launchlint.facts.trace import Access, Launch
 from launchlint.ir.types import Type
 from launchlint.queries.examples import Example
+from launchlint.queries.spills import Spill
 from launchlint.solver.prover import slope
 from launchlint.solver.terms import in_order
 
@@ -82,6 +83,28 @@ def overrun(
         buffer=access.buffer.name or access.pointer,
         scenario=analysis.scenario(launch, example, fault, access.buffer, extent),
     )
+
+
+def spilled(analysis: Analysis, launch: Launch, access: Access) -> Finding | None:
+    """An access that stays in its buffer, but leaves its member array or its slice."""
+    spill = analysis.spill(launch, access)
+    if not isinstance(spill, Spill):
+        return None
+    inner, example = spill.access, spill.example
+    assert inner.extent is not None
+    extent, name = example(inner.extent), f"`{inner.buffer.name}`"
+    size = wording.amount(extent, inner.buffer.element)
+    if spill.holder is not None:
+        help = f"{name} in `{spill.holder.name}` has {size}: enlarge it, or bound the index"
+        where = f"{name} is a member of this"
+    else:
+        help = f"{name} has room for {size} and borders on {spill.neighbour}: "
+        help += "give it more, or bound the index"
+        where = f"{name} is a slice of this"
+    found = overrun(analysis, launch, inner, example, extent, help)
+    home = [Related(access.buffer.span, where, "allocation")] if access.buffer.span else []
+    # The bytes belong to the same allocation, so no device objects to it.
+    return found._replace(related=(*home, *found.related), scenario=None)
 
 
 def _offset_is_known(analysis: Analysis, launch: Launch, access: Access, example: Example) -> bool:

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import chain
 
 from launchlint.api import Analysis, Example, wording
+from launchlint.checking.interior import obstacle_inside
 from launchlint.checking.verdicts import MAX_REASONS, combine
 from launchlint.facts.findings import Finding, LaunchReport, Reason, Verdict
 from launchlint.facts.trace import Access, Launch, Trace
@@ -154,11 +155,13 @@ def _unproved(analysis: Analysis, launch: Launch, access: Access) -> Reason | No
     ):
         return Reason("invalid-pointer", f"{name} may be host memory")
     outcome = analysis.bounds(launch, access)
+    if outcome is None:
+        return obstacle_inside(analysis, launch, access, place)
     if isinstance(outcome, Example):
         kind = "private-array" if buffer.space == "private" else "unchecked-input"
         remedy = "check that in the launcher, or state it with `// launchlint: assume`"
         return Reason(kind, f"{place} leaves it{wording.with_inputs(outcome)}", remedy)
-    if outcome is not None and access.extent is not None:
+    if access.extent is not None:
         return outcome._replace(message=f"{place} was not proved: {outcome.message}")
     return outcome
 

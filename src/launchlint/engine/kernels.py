@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from launchlint.engine import variables
 from launchlint.engine.bodies import invoke
 from launchlint.engine.machine import Frame, Machine, Thread
-from launchlint.engine.memory import indexing, memory
+from launchlint.engine.memory import indexing, interior, memory
 from launchlint.engine.memory.contents import filler
 from launchlint.engine.memory.snapshots import LaunchSnapshot
 from launchlint.engine.parts import KernelRun, OverBudget
@@ -161,7 +161,9 @@ def _shape(request: Request) -> tuple[object, ...]:
     def identity(value: Value) -> object:
         if isinstance(value, Struct):
             return value.contents.fill, tuple(value.contents.cells.items())
-        return value[:2] if isinstance(value, Pointer | Real) else value[0]
+        if isinstance(value, Pointer):
+            return value.region, value.offset, value.members
+        return value[:2] if isinstance(value, Real) else value[0]
 
     shape = request.grid, request.block, request.shared, request.accepted, request.total
     return *shape, request.details, tuple(map(identity, request.arguments))
@@ -310,7 +312,8 @@ def _execute(m: Machine, request: Request, thread: Thread, fact: Launch) -> Laun
     with m.inside(launcher), m.within(m.loops._replace(unrolled=1)), m.recorder.apart() as found:
         try:
             with m.budget.at_most(STEPS_PER_KERNEL), suppress(PathEnded):
-                invoke(m, request.kernel, request.arguments, None)
+                arguments = interior.as_slices(m, request.kernel, request.arguments)
+                invoke(m, request.kernel, arguments, None)
         except OverBudget:
             if m.budget.left < 0:
                 raise  # it is the caller's budget that ran out

@@ -7,7 +7,7 @@ from typing import Any
 
 from launchlint.engine import variables
 from launchlint.engine.machine import RETURN, JumpTarget, Machine, Parked
-from launchlint.engine.memory import memory
+from launchlint.engine.memory import interior, memory
 from launchlint.engine.memory.contents import invented
 from launchlint.engine.state import PathEnded, State, join_all
 from launchlint.engine.values import (
@@ -100,6 +100,8 @@ def _declare(m: Machine, node: ir.Declare) -> None:
         _full_statement(m, lambda: variables.initialise(m, address, variable.type, value))
         if m.thread is None and variable.span is not None:
             _name_contents(m, address, variable)
+        elif variable.span is not None and variable.type.kind == "pointer":
+            interior.name_slice(m, address.region, variable)
     m.frame.scopes[-1].append((address.region, variable))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from launchlint.facts.scenario import Space
-from launchlint.facts.trace import Allocation, Measure, Origin, Wrap
+from launchlint.facts.trace import Allocation, Measure, MemberArray, Origin, Slice, Wrap
 from launchlint.ir.nodes import Expr
 from launchlint.ir.source import Span, Text
 from launchlint.ir.types import OPAQUE, Type
@@ -74,6 +74,7 @@ class Region(Allocation):
         self.attributes: dict[str, Region] = {}  # changing state, each in a region of its own
         self.read_only = False
         self.provenance: object = None  # kept by memory/provenance.py
+        self.alignment = 0  # of a variable, by its type or an attribute
         self.aliases: tuple[Region, ...] = ()  # an unknown region may be one of these
         self.loaded_from: Expr | None = None  # the address at which an unknown pointer was found
         self.named_at = 0  # the call depth at which it got its name
@@ -141,6 +142,8 @@ class Pointer(NamedTuple):
     region: Region
     offset: Term = ZERO
     marks: Marks = NO_MARKS
+    members: tuple[MemberArray, ...] = ()
+    slice: Slice | None = None
 
 
 class Choice(NamedTuple):
@@ -373,8 +376,13 @@ def one_of(options: Iterable[tuple[Term, Pointer]]) -> Pointer | Choice:
             continue
         if pointer.region in by_region:
             earlier, other = by_region[pointer.region]
-            offset = ite(earlier, other.offset, pointer.offset)
-            pointer = Pointer(pointer.region, offset, joined(other.marks, pointer.marks))
+            pointer = Pointer(
+                pointer.region,
+                ite(earlier, other.offset, pointer.offset),
+                joined(other.marks, pointer.marks),
+                _either_members(earlier, other.members, pointer.members),
+                pointer.slice if pointer.slice == other.slice else None,
+            )
             condition |= earlier
         by_region[pointer.region] = (condition, pointer)
     if len(by_region) == 1:
@@ -386,10 +394,30 @@ def one_of(options: Iterable[tuple[Term, Pointer]]) -> Pointer | Choice:
     return Choice(tuple(by_region.values()))
 
 
+def _either_members(
+    condition: Term, then: tuple[MemberArray, ...], otherwise: tuple[MemberArray, ...]
+) -> tuple[MemberArray, ...]:
+    if then == otherwise:
+        return then
+    found: dict[object, MemberArray] = {}
+    for side, members in ((condition, then), (~condition, otherwise)):
+        for member in members:
+            key, when = (member.holder, member.position, member.name), side & member.when
+            twin = found.get(key)
+            found[key] = (
+                member._replace(when=when)
+                if twin is None
+                else twin._replace(start=ite(when, member.start, twin.start), when=when | twin.when)
+            )
+    return tuple(found.values())
+
+
 def moved(value: Value, distance: Term, marks: Marks = NO_MARKS) -> Pointer | Choice:
     if isinstance(value, Pointer):
-        return Pointer(value.region, value.offset + distance, joined(value.marks, marks))
-    return one_of(
-        (condition, Pointer(p.region, p.offset + distance, joined(p.marks, marks)))
-        for condition, p in targets(value)
-    )
+        return _shifted(value, distance, marks)
+    return one_of((condition, _shifted(p, distance, marks)) for condition, p in targets(value))
+
+
+def _shifted(pointer: Pointer, distance: Term, marks: Marks) -> Pointer:
+    region, offset, own, members, slice = pointer
+    return Pointer(region, offset + distance, joined(own, marks), members, slice)

@@ -15,7 +15,15 @@ from launchlint.facts.trace import Origin
 from launchlint.ir import nodes as ir
 from launchlint.ir.program import GlobalVariable
 from launchlint.ir.source import Span, Text
-from launchlint.ir.types import POINTER, UINT, UNKNOWN_SIZE, VOID, Type, has_unknown_size
+from launchlint.ir.types import (
+    POINTER,
+    UINT,
+    UNKNOWN_SIZE,
+    VOID,
+    Type,
+    alignment_of,
+    has_unknown_size,
+)
 from launchlint.solver.terms import CONDITION_OPS, INPUT_KINDS, Term, Variable, const, in_order
 
 THREAD_VARIABLES = ("threadIdx", "blockIdx", "blockDim", "gridDim")
@@ -54,6 +62,11 @@ def size_of(m: Machine, type: Type) -> Term:
     return m.globals.sizes[element.name] * (type.size // (element.size or 1))
 
 
+def _lay_out(region: Region, variable: ir.Variable | GlobalVariable) -> None:
+    region.element = scalar_element(variable.type)
+    region.alignment = max(alignment_of(region.element), variable.alignment)
+
+
 def declare(m: Machine, variable: ir.Variable, size: Term | None = None) -> Pointer:
     if variable.storage == "shared" and m.thread is not None:
         region = _shared(m, (m.frame.function.key, variable.slot), variable)
@@ -62,7 +75,7 @@ def declare(m: Machine, variable: ir.Variable, size: Term | None = None) -> Poin
         if size is None and variable.type.size:
             size = size_of(m, variable.type)
         region = new_region(m, variable.name, space, "variable", variable.span, size)
-        region.element = scalar_element(variable.type)
+        _lay_out(region, variable)
     m.frame.locals[variable.slot] = region
     return Pointer(region)
 
@@ -76,7 +89,7 @@ def _shared(m: Machine, key: tuple[str, int], variable: ir.Variable | GlobalVari
     if key not in thread.shared:
         size = size_of(m, variable.type) if variable.type.size else None
         region = thread.shared[key] = Region(variable.name, "shared", "symbol", variable.span, size)
-        region.element = scalar_element(variable.type)
+        _lay_out(region, variable)
     return thread.shared[key]
 
 
@@ -136,7 +149,7 @@ def global_region(m: Machine, node: ir.Global, unit: str) -> Region:
         size = size_of(m, definition.type) if definition.type.size else None
         origin: Origin = "variable" if space == "host" else "symbol"
         region = Region(definition.name, space, origin, definition.span, size)
-        region.element = scalar_element(definition.type)
+        _lay_out(region, definition)
         region.initialised, region.read_only = True, definition.const
         m.globals.variables[key] = region
         _initialise_global(m, region, definition)

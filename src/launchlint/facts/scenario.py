@@ -49,9 +49,10 @@ class Fault(NamedTuple):
     unwritten     `size` bytes at `offset` of `buffer` are written by no thread
     rejected      the API refuses the launch: limits, divisibility or arguments
     copy          the API refuses to copy `size` bytes at `offset` of `buffer`; there is no kernel
+    misaligned    `size` bytes at `offset` of `buffer` are touched at once, off a multiple of `size`
     """
 
-    kind: Literal["overrun", "bad-pointer", "unwritten", "rejected", "copy"]
+    kind: Literal["overrun", "bad-pointer", "unwritten", "rejected", "copy", "misaligned"]
     buffer: int | None = None
     offset: int = 0
     size: int = 0

@@ -86,6 +86,35 @@ class Pending(NamedTuple):
     written_as: Allocation | None = None  # the device's buffer, if that mirrors these bytes
 
 
+class MemberArray(NamedTuple):
+    """An array inside a struct, from which a pointer was taken."""
+
+    name: str
+    type: Type
+    start: Term  # in the buffer
+    holder: Type
+    position: int  # in the holder
+    when: Term = TRUE  # the condition under which the pointer was taken from it
+    subscripted: bool = False  # the access names the member itself
+
+
+class Slice(NamedTuple):
+    """A place in a buffer that a kernel was given, or has named, as the start of an array."""
+
+    name: str
+    start: Term
+
+
+class Alignment(NamedTuple):
+    """What an access needs of its address, where that is not plain."""
+
+    bytes: int
+    type: Type  # that needs it: the accessed one, or the struct whose member is accessed
+    offset: Term  # of that object in the buffer
+    base: Term  # the buffer's own address
+    granted: int  # what that is known to be a multiple of; 0: it is taken to be suitable
+
+
 class Access(NamedTuple):
     """A read or write by a thread or by the host."""
 
@@ -110,6 +139,9 @@ class Access(NamedTuple):
     when: Term = TRUE  # the part of `guard` under which the pointer points into this buffer
     registered: Term = FALSE  # host memory that the device can reach
     updates: bool = False  # a write that also reads, as an atomic does
+    members: tuple[MemberArray, ...] = ()  # that it has to stay in, outermost first
+    slice: Slice | None = None
+    alignment: Alignment | None = None
 
 
 class Limit(NamedTuple):

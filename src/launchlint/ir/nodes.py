@@ -35,6 +35,7 @@ class Variable(NamedTuple):
     span: Span | None = None
     storage: Storage = ""  # "shared" with size 0 is `extern __shared__`
     destructor: FunctionRef | None = None  # called with its address when it goes out of scope
+    alignment: int = 0  # what an attribute asks for
 
 
 class Integer(NamedTuple):
@@ -97,6 +98,7 @@ class Field(NamedTuple):
     offset: int
     name: str  # "" for a base class
     type: Type  # of the member
+    holder: Type | None = None  # the record, where the user's code names one of its members
 
 
 class Offset(NamedTuple):

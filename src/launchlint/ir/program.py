@@ -38,6 +38,7 @@ class GlobalVariable(NamedTuple):
     value: Expr | None = None  # None: zero. It may use Temporary, but no other local.
     const: bool = False
     internal: bool = False
+    alignment: int = 0  # what an attribute asks for
     # Nothing declares it. An "input" may be taken as the user's choice; an "unknown" may not.
     undeclared: Literal["", "input", "unknown"] = ""
 

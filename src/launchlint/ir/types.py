@@ -23,6 +23,7 @@ class Type(NamedTuple):
     const: bool = False  # of a pointer: what it points to is const
     space: Storage = ""  # of an OpenCL pointer: the address space it points into
     reference: bool = False  # a pointer that was written as a C++ reference
+    alignment: int = 0  # of a record, if its layout is known
 
 
 class Member(NamedTuple):
@@ -37,6 +38,14 @@ class Record(NamedTuple):
     members: tuple[Member, ...]
     union: bool = False
     overriders: tuple[tuple[str, str], ...] = ()  # virtual method key, key of its final overrider
+
+
+def alignment_of(of: Type) -> int:
+    if of.kind == "array" and of.element is not None:
+        return alignment_of(of.element)
+    if of.kind in ("record", "opaque"):
+        return of.alignment or 1
+    return of.size & -of.size or 1
 
 
 VOID = Type("void", "void", 0)

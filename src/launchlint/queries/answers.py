@@ -7,9 +7,12 @@ from functools import cached_property
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Access, Guard, Launch, Trace
 from launchlint.ir.source import Span
+from launchlint.queries.alignment import check_alignment
 from launchlint.queries.bounds import check_bounds
 from launchlint.queries.examples import Finder, Outcome, own_copy
 from launchlint.queries.gaps import Coverage, Gap
+from launchlint.queries.slices import Arenas
+from launchlint.queries.spills import Spill, member_spill
 from launchlint.queries.wraps import Overflow, overflows
 from launchlint.solver.solving import Solver
 
@@ -28,6 +31,8 @@ class Answers:
         self._undecided: dict[Span, int] = {}
         self._proved: dict[int, Guard] = dict(earlier._proved) if earlier else {}
         self._bounds: dict[tuple[int, int], Outcome] = dict(earlier._bounds) if earlier else {}
+        self._alignments: dict[tuple[int, int], Outcome] = {}
+        self._spills: dict[tuple[int, int], Spill | Reason | None] = {}
         self._overflows: list[Overflow] | None = earlier._overflows if earlier else None
         self._gaps: list[Gap] | None = earlier._gaps if earlier else None
 
@@ -45,6 +50,26 @@ class Answers:
             if outcome is None:
                 self._proved[access.order] = launch.guard
         return own_copy(self._bounds[key])
+
+    def alignment(self, launch: Launch, access: Access) -> Outcome:
+        key = (launch.order, access.order)
+        if key not in self._alignments:
+            self._alignments[key] = check_alignment(self.finder, launch, access)
+        return own_copy(self._alignments[key])
+
+    def spill(self, launch: Launch, access: Access) -> Spill | Reason | None:
+        key = (launch.order, access.order)
+        if key not in self._spills:
+            found = member_spill(self.finder, launch, access)
+            self._spills[key] = found or self._arenas.spill(launch, access)
+        spill = self._spills[key]
+        return (
+            spill._replace(example=own_copy(spill.example)) if isinstance(spill, Spill) else spill
+        )
+
+    @cached_property
+    def _arenas(self) -> Arenas:
+        return Arenas(self.finder, self.trace)
 
     def overflows(self) -> list[Overflow]:
         if self._overflows is None:

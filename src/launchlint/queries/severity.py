@@ -19,6 +19,10 @@ class Evidence(Enum):
     LOADED_DATA = "warning", "suitable data has to be loaded"
     UNFOLLOWED_CONDITION = "warning", "a condition on the way did not parse, or is opaque"
     IMPLIED_EXTENT = "warning", "the buffer's size is only what its launcher implies"
+    COMPILER_CHOICE = (
+        "warning",
+        "the compiler places the array, or merges accesses, as usual",
+    )
     READ_BY_KERNEL = "warning", "a kernel may read padding without its mattering to any result"
     GUESSED_CODE = "warning", "a name that is not declared, or a part left out, is as guessed"
     GUESSED_KERNEL = "warning", "it is not certain which kernel is launched"
@@ -27,6 +31,7 @@ class Evidence(Enum):
     CALLERS_AGREE = "warning", "values that agree with each other"
     CALLERS_DISAGREE = "note", "values that disagree with each other, or with a buffer's size"
     CALLER_BLOCK_SIZE = "note", "an unsuitable block size"
+    CALLER_STRIDE = "note", "a stride or an offset that is no whole number of vectors"
     CALLER_NULL = "note", "a null pointer"
     # Of a function that was analysed without its visible callers.
     CALLERS_NOT_FOLLOWED = "warning", "some way from them to the launch was not followed"

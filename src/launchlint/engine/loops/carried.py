@@ -284,5 +284,6 @@ def _same(first: Value, second: Value) -> bool:
     if isinstance(first, Int) and isinstance(second, Int):
         return number(first) is number(second)
     if isinstance(first, Pointer) and isinstance(second, Pointer):
-        return first.region is second.region and first.offset is second.offset
+        same_place = first.region is second.region and first.offset is second.offset
+        return same_place and first.members == second.members
     return first == second

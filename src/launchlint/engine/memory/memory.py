@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from launchlint.engine.machine import Machine
-from launchlint.engine.memory import indexing, provenance
+from launchlint.engine.memory import indexing, interior, provenance
 from launchlint.engine.memory.contents import (
     AGGREGATES,
     ZEROS,
@@ -40,7 +40,7 @@ from launchlint.engine.values import (
     wraps_in,
 )
 from launchlint.facts.scenario import Space
-from launchlint.facts.trace import Access, Origin, Touch
+from launchlint.facts.trace import Access, MemberArray, Origin, Touch
 from launchlint.ir import nodes as ir
 from launchlint.ir.printer import describe
 from launchlint.ir.source import Span, Text
@@ -141,6 +141,7 @@ def note_access(
     span: Span | None,
     type: Type = VOID,
     node: ir.Expr | None = None,
+    aligned: interior.Aligned = "bytes",
 ) -> None:
     """Records an access, unless it is plainly inside a variable of the running side."""
     thread = m.thread
@@ -148,12 +149,18 @@ def note_access(
         region = pointer.region
         if region.hidden:
             continue
+        members: tuple[MemberArray, ...] = ()
+        alignment = None
+        if thread is not None:
+            members = interior.members_at_risk(pointer, size, node) if pointer.members else ()
+            alignment = interior.alignment_needed(pointer, type, node, aligned)
         own = "host" if thread is None else "private"
         if region.space == own and region.origin == "variable" and region.extent is not None:
             inside = (
                 pointer.offset.low >= 0 and pointer.offset.high + size.high <= region.extent.low
             )
-            if inside and (thread is not None or not _exposed(m, region)):
+            plain = inside and not members and alignment is None
+            if plain and (thread is not None or not _exposed(m, region)):
                 continue
         elif thread is None and region.origin in ("caller", "opaque", *NO_MEMORY):
             continue
@@ -183,6 +190,9 @@ def note_access(
                 m.loops.summarising,
                 condition,
                 registered(m, region),
+                members=members,
+                slice=pointer.slice,
+                alignment=alignment,
             )
         )
 
@@ -205,9 +215,15 @@ def _names(address: ir.Expr) -> tuple[str, str]:
 
 
 def load(
-    m: Machine, address: Value, type: Type, span: Span | None = None, node: ir.Expr | None = None
+    m: Machine,
+    address: Value,
+    type: Type,
+    span: Span | None = None,
+    node: ir.Expr | None = None,
+    named: bool = False,
 ) -> Value:
-    note_access(m, address, const(type.size), False, span, type, node)
+    """`named`: the program reads `node` itself, and does not hand its address to a library."""
+    note_access(m, address, const(type.size), False, span, type, node, "place" if named else "type")
     return peek(m, address, type)
 
 
@@ -285,8 +301,9 @@ def store(
     value: Value,
     span: Span | None = None,
     node: ir.Expr | None = None,
+    named: bool = False,
 ) -> None:
-    note_access(m, address, const(type.size), True, span, type, node)
+    note_access(m, address, const(type.size), True, span, type, node, "place" if named else "type")
     poke(m, address, type, value)
 
 

@@ -170,7 +170,9 @@ class TypeTable:
             size = (
                 self._guess_layout(name, declaration) if invalid else api.Type_getSizeOf(canonical)
             )
-            found = self._record_types[identity] = Type("record", name, max(size, 0))
+            alignment = 0 if invalid or size <= 0 else max(api.Type_getAlignOf(canonical), 0)
+            found = Type("record", name, max(size, 0), alignment=alignment)
+            self._record_types[identity] = found
         return found
 
     def _holds_guess(self, written: ClangType) -> bool:

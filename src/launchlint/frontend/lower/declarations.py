@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor, is_before
+from launchlint.frontend.index.alignments import stated_alignment
 from launchlint.frontend.index.classes import Part
 from launchlint.frontend.index.typetable import length, pointee
 from launchlint.frontend.lower.broken.recovery import (
@@ -122,6 +123,7 @@ def declare(
         return _declare_static(scope, cursor, statement or cursor, following)
     span = None if scope.library else scope.parse.name_span(cursor)
     variable = scope.variable(name if name.isidentifier() else "", of, span, storage)
+    variable = variable._replace(alignment=stated_alignment(scope.types, cursor))
     place = stored_at(ir.Local(variable), of)
     scope.places[cursor.declared] = place
     value = first_value(scope, cursor, of) if not storage or cursor.initialiser else None

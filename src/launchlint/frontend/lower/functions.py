@@ -7,6 +7,7 @@ import re
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor, api, is_before, text
 from launchlint.frontend.clang.parsing import Error
+from launchlint.frontend.index.alignments import stated_alignment
 from launchlint.frontend.index.classes import operation_of
 from launchlint.frontend.index.context import Context
 from launchlint.frontend.index.symbols import (
@@ -261,8 +262,9 @@ def global_variable(
     )
     span = context.parse.name_span(defining)
     unit, internal = context.parse.request.path, is_internal(defining)
+    alignment = stated_alignment(scope.types, defining)
     return GlobalVariable(
-        reference.key, reference.name, unit, of, span, storage, value, const, internal
+        reference.key, reference.name, unit, of, span, storage, value, const, internal, alignment
     )
 
 

@@ -81,8 +81,8 @@ def object_of(scope: Scope, node: Cursor) -> Operand | None:
     return Operand(scope.address(operand), operand.type, True)
 
 
-def part_of(address: ir.Expr, part: Part, shift: int = 0) -> Operand:
-    field = ir.Field(address, shift + part.offset, part.name, part.storage)
+def part_of(address: ir.Expr, part: Part, shift: int = 0, holder: Type | None = None) -> Operand:
+    field = ir.Field(address, shift + part.offset, part.name, part.storage, holder)
     if part.bits:
         return Operand(field, part.type, True, container=part.storage)
     return stored_at(field, part.type)
@@ -106,7 +106,7 @@ def member(scope: Scope, node: Cursor) -> Operand:
     shift = whole.offset_of(owner.type)
     if shift is None or (whole is not owner and whole.has_virtual_base):
         return lost_operand(scope, node, "virtual base classes are not followed")
-    return part_of(holder.expr, part, shift)._replace(node=node)
+    return part_of(holder.expr, part, shift, holder.type)._replace(node=node)
 
 
 def swizzle(scope: Scope, node: Cursor, vector: Operand) -> Operand:
@@ -118,7 +118,7 @@ def swizzle(scope: Scope, node: Cursor, vector: Operand) -> Operand:
         digits = "xyzw" if len(selector) == 1 else "0123456789abcdef"
         index = digits.find(selector[-1:].lower() or "?") if selector != "lo" else -1
         if index >= 0 and (len(selector) == 1 or selector[0] in "sS"):
-            field = ir.Field(scope.address(vector), index * of.size, selector, of)
+            field = ir.Field(scope.address(vector), index * of.size, selector, of, vector.type)
             return Operand(field, of, True, node)
     if not vector.place:
         return Operand(ir.Opaque(of, (vector.expr,)), of)

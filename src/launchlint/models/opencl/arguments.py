@@ -25,7 +25,7 @@ from launchlint.facts.trace import Argument, GivenAt, LayoutPair
 from launchlint.ir import nodes as ir
 from launchlint.ir.program import Function
 from launchlint.ir.source import Span
-from launchlint.ir.types import OPAQUE, POINTER, SIZE, Type
+from launchlint.ir.types import OPAQUE, POINTER, SIZE, Type, alignment_of
 from launchlint.models.buffers import side
 from launchlint.models.cuda.launches import object_type
 from launchlint.models.opencl import layouts as opencl_layouts
@@ -276,6 +276,7 @@ def _local_memory(call: CallSite, parameter: ir.Variable, size: Term, span: Span
     if key not in made:
         region = Region(parameter.name, "shared", "dynamic", span, size)
         region.element = parameter.type.element
+        region.alignment = alignment_of(region.element) if region.element else 1
         made[key] = Pointer(region)
     return made[key]
 

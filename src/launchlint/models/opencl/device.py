@@ -146,7 +146,8 @@ def _pointee(call: CallSite, position: int) -> Type:
 
 def _touch(call: CallSite, position: int, address: Value, size: Term, write: bool) -> None:
     node = call.expressions[position]
-    call.memory.note_access(address, size, write, call.node.span, _pointee(call, position), node)
+    element = _pointee(call, position)
+    call.memory.note_access(address, size, write, call.node.span, element, node, "type")
     if write:
         call.memory.fill_bytes(address, size, filler("data"))
 
