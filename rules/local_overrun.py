@@ -87,7 +87,9 @@ def _check(analysis: Analysis, launch: Launch, access: Access) -> Finding | None
     if access.extent is None or not isinstance(example, Example):
         return spilled(analysis, launch, access)
     help = _help(analysis, launch, access, example)
-    return overrun(analysis, launch, access, example, example(access.extent), help)
+    found = overrun(analysis, launch, access, example, example(access.extent), help)
+    # Only a declared array can be moved to guarded memory.
+    return found if access.buffer.origin == "variable" else found._replace(scenario=None)
 
 
 def _help(analysis: Analysis, launch: Launch, access: Access, example: Example) -> str:

@@ -116,8 +116,7 @@ def _check(analysis: Analysis, launch: Launch, access: Access) -> Finding | None
         help=f"round the stride or the offset up to a multiple of {need.bytes} bytes, "
         "or use a narrower type here",
     )._replace(witness=wording.thread_witness(launch, example, offset))
-    # A member alone is misaligned only once the optimiser has merged it with its neighbours.
-    if launch.api != "cuda" or (need.type != access.type and offset % access.size.high == 0):
+    if launch.api != "cuda":  # only CUDA has an error for it
         return found
     fault = Fault("misaligned", None, offset, need.bytes, access.write, access.span)
-    return found._replace(scenario=analysis.scenario(launch, example, fault, access.buffer))
+    return found._replace(scenario=analysis.scenario(launch, example, fault))

@@ -53,6 +53,13 @@ def local_array(status, index):
     return case(status, source, overrun(1, 256), buffers, [pointer(0)], **launch)
 
 
+def private_array(status, trips):
+    body = f"float own[4]; for (int j = 0; j < {trips}; j++) own[j] = j; out[i] = own[1];"
+    buffers = [buffer("out", 512, (0, 512)), buffer("own", 16, (0, 20), "private")]
+    source = kernel(body, "global float *out")
+    return case(status, source, overrun(1, 16), buffers, [pointer(0)], grid=(128,), block=(64,))
+
+
 def constant_array(status, index):
     table = "#define TWO 2\n__constant int weights[][TWO] = {{1, 2}, {3, 4}};\n"
     helper = "int weight(int i) { return weights[i][1]; }\n"
@@ -79,6 +86,8 @@ GUARDED = "if (i < n) a[i] = b[i] + 1;"
 HOST_POINTER_FOLLOWED = host_pointer(YES, "s->items[i]")
 EMPTY_GROUP = pair(YES, GUARDED, REJECTED, grid=(0,), block=(0,))
 CASES = {
+    "private array": private_array(YES, 5),
+    "private array that fits": private_array(NO, 4),
     "write past the end": pair(YES, "a[i] = 1;", overrun(0, 400), says="canary after `a`"),
     "write before the start": pair(YES, "a[i - 1] = 1;", overrun(0, -4), (-4, 508)),
     "read past the end": pair(YES, "b[i] = a[i] * 2;", overrun(0, 400), says="results changed"),

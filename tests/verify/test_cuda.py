@@ -22,15 +22,14 @@ class CompilingBench:
         self._result = first_result
 
     def run(self, trial):
-        from launchlint.verify.devices.nvrtc import assemble, compile_kernel
+        from launchlint.verify.devices.nvrtc import build
 
         assert isinstance(trial, Trial)
-        compiled = compile_kernel(trial.source, trial.kernel, 80)
-        moved = redirect(compiled.ptx, compiled.entry, trial)
+        entry, cubin, moved = build(trial, 80)
         expected = {i for i, r in enumerate(trial.regions) if r.variable and r.place != "native"}
         assert set(moved.variables if moved else ()) == expected
-        self.modules.append(assemble(moved.ptx, 80) if moved else compiled.cubin)
-        assert compiled.entry.encode() in self.modules[-1]
+        self.modules.append(cubin)
+        assert entry.encode() in self.modules[-1]
         assert (SLOTS.encode() in self.modules[-1]) == bool(expected)
         result, self._result = self._result, "clean"
         return TrialResult(result)

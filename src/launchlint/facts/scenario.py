@@ -28,7 +28,7 @@ class BufferImage(NamedTuple):
     data: tuple[Datum, ...] = ()  # other bytes are unknown, and zero will do
     reach: tuple[int, int] | None = None  # the bytes [low, high) that the launch touches, if known
     symbol: str = ""  # the __device__, __constant__ or __shared__ variable that it is
-    declared: Span | None = None  # where that variable is declared
+    declared: Span | None = None  # where that variable, or a thread's own, is declared
     dynamic: bool = False  # the launch's dynamic shared memory, or an OpenCL __local argument
     freed: bool = False
 
@@ -49,7 +49,7 @@ class Fault(NamedTuple):
     unwritten     `size` bytes at `offset` of `buffer` are written by no thread
     rejected      the API refuses the launch: limits, divisibility or arguments
     copy          the API refuses to copy `size` bytes at `offset` of `buffer`; there is no kernel
-    misaligned    `size` bytes at `offset` of `buffer` are touched at once, off a multiple of `size`
+    misaligned    `size` bytes are touched at once at `offset`, which is no multiple of `size`
     """
 
     kind: Literal["overrun", "bad-pointer", "unwritten", "rejected", "copy", "misaligned"]

@@ -49,7 +49,8 @@ def of_launch(
     used = [
         a.buffer
         for a in launch.accesses
-        if a.buffer.space != "private" and a.buffer.origin not in ("null", "unset")
+        if (a.buffer.space != "private" or a.buffer is buffer)
+        and a.buffer.origin not in ("null", "unset")
     ]
     arguments, images = launch.snapshot.images(
         evaluate,

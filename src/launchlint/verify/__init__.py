@@ -10,6 +10,7 @@ from launchlint.facts.findings import Finding, Verification
 from launchlint.source.boundary import Boundary
 from launchlint.verify.errors import VerifyError, outside_message
 from launchlint.verify.includes import sealed_options, sealed_source
+from launchlint.verify.misaligned import show_misaligned
 from launchlint.verify.overruns import show_overrun
 from launchlint.verify.plan import Plan, make_plan
 from launchlint.verify.pointers import show_bad_pointer
@@ -29,6 +30,7 @@ EXPERIMENTS = {
     "unwritten": show_unwritten,
     "rejected": show_rejected,
     "copy": show_refused_copy,
+    "misaligned": show_misaligned,
 }
 
 

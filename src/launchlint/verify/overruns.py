@@ -6,6 +6,7 @@ from launchlint.facts.findings import Verification
 from launchlint.facts.scenario import Fault
 from launchlint.verify.control import fills, round_up, sound_trial
 from launchlint.verify.evidence import Bench, data_remark, first_confirmed, spoiled
+from launchlint.verify.local_arrays import with_array_moved
 from launchlint.verify.plan import Plan
 from launchlint.verify.trial import Allotment, Range, Stop, Trial, TrialResult
 
@@ -21,6 +22,8 @@ def show_overrun(plan: Plan, bench: Bench) -> Verification:
     fault = plan.scenario.fault
     if fault.buffer is None:
         raise Stop("skipped", "nothing to run: the finding names no buffer")
+    if plan.scenario.buffers[fault.buffer].space == "private":
+        plan = with_array_moved(plan, fault.buffer)
     choices = fills(plan.scenario)
     method = _guarded
     if not bench.device.guard_pages:

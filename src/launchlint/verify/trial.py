@@ -70,6 +70,8 @@ class Trial(NamedTuple):
     regions: tuple[Allotment, ...]
     fill: int = 0  # the byte that unknown data is made of
     witness_block: tuple[int, ...] = ()  # the only one that runs if shared memory is redirected
+    optimised: bool = False  # CUDA; then no variable can be redirected
+    rounds_addresses: bool = False  # CUDA: each access is moved down to an aligned address
 
     def with_region(self, index: int, region: Allotment) -> Trial:
         return self._replace(regions=(*self.regions[:index], region, *self.regions[index + 1 :]))

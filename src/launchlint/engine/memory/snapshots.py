@@ -106,7 +106,7 @@ class _Painter:
             size,
             () if contents is None else self._contents(contents, 0, size),
             symbol=region.name if symbol else "",
-            declared=region.span if symbol else None,
+            declared=region.span if symbol or region.space == "private" else None,
             dynamic=region.origin == "dynamic",
             freed=alive is not None and not self.evaluate(truth(alive)),
         )

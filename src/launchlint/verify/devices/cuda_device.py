@@ -22,7 +22,7 @@ from launchlint.verify.devices.memory import (
     check_budget,
     check_size,
 )
-from launchlint.verify.devices.nvrtc import assemble, compile_kernel
+from launchlint.verify.devices.nvrtc import build
 from launchlint.verify.devices.selection import choose
 from launchlint.verify.trial import Copy, DeviceFacts, Launch, Stop, Trial, TrialResult
 
@@ -88,12 +88,11 @@ class CudaDevice:
         return Stop("inconclusive", f"the run could not be set up on {self.facts.name}: {error}")
 
     def _launch(self, trial: Trial, cleanup: ExitStack) -> TrialResult:
-        compiled = compile_kernel(trial.source, trial.kernel, self._architecture)
-        moved = ptx.redirect(compiled.ptx, compiled.entry, trial)
+        entry, cubin, moved = build(trial, self._architecture)
         _require_target(trial, moved)
         module = cupy.cuda.Module()
-        module.load(assemble(moved.ptx, self._architecture) if moved else compiled.cubin)
-        function = module.get_function(compiled.entry)
+        module.load(cubin)
+        function = module.get_function(entry)
         blocks = {
             index: allocate(region, self._ordinal, cleanup)
             for index, region in enumerate(trial.regions)

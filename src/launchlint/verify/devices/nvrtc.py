@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 from cuda import pathfinder
 from cuda.bindings import nvjitlink, nvrtc
 
-from launchlint.verify.trial import Stop
+from launchlint.verify.devices.ptx import Redirected, redirect, with_addresses_rounded
+from launchlint.verify.trial import Stop, Trial
 
+# Unoptimised code keeps every access of the source, and takes each variable's address
+# in the one way that `ptx.redirect` rewrites.
+_UNOPTIMISED = "--device-debug"
 _OPTIONS = (
-    # Unoptimised code keeps every access of the source, and takes each variable's address
-    # in the one way that `ptx.redirect` rewrites.
-    "--device-debug",
     "--std=c++20",
     "--device-as-default-execution-space",
     "--device-int128",
@@ -30,7 +31,9 @@ class Compiled(NamedTuple):
 
 
 @cache
-def compile_kernel(source: str, kernel: str, architecture: int) -> Compiled:
+def compile_kernel(
+    source: str, kernel: str, architecture: int, optimised: bool = False
+) -> Compiled:
     try:
         _, program = nvrtc.nvrtcCreateProgram(source.encode(), b"kernel.cu", 0, [], [])
     except (RuntimeError, OSError):
@@ -38,6 +41,7 @@ def compile_kernel(source: str, kernel: str, architecture: int) -> Compiled:
     try:
         nvrtc.nvrtcAddNameExpression(program, kernel.encode())
         options = [*_OPTIONS, f"--gpu-architecture=sm_{architecture}"]
+        options += [] if optimised else [_UNOPTIMISED]
         if "#include" in source:
             options += [f"-I{folder}" for folder in _header_folders()]
         (status,) = nvrtc.nvrtcCompileProgram(program, len(options), [o.encode() for o in options])
@@ -52,10 +56,30 @@ def compile_kernel(source: str, kernel: str, architecture: int) -> Compiled:
         nvrtc.nvrtcDestroyProgram(program)
 
 
+class Module(NamedTuple):
+    entry: str
+    cubin: bytes
+    moved: Redirected | None
+
+
+def build(trial: Trial, architecture: int) -> Module:
+    """The trial's kernel, with the changes to its PTX that the trial asks for."""
+    compiled = compile_kernel(trial.source, trial.kernel, architecture, trial.optimised)
+    moved = redirect(compiled.ptx, compiled.entry, trial)
+    ptx = moved.ptx if moved else compiled.ptx
+    ptx = with_addresses_rounded(ptx) if trial.rounds_addresses else ptx
+    cubin = compiled.cubin if ptx is compiled.ptx else assemble(ptx, architecture, trial.optimised)
+    return Module(compiled.entry, cubin, moved)
+
+
 @cache
-def assemble(ptx: str, architecture: int) -> bytes:
+def assemble(ptx: str, architecture: int, optimised: bool = False) -> bytes:
     """The driver could do this too, but not for the PTX of an NVRTC that is newer than itself."""
-    options = [f"-arch=sm_{architecture}", "-g", "-O0", "-maxrregcount=64"]
+    options = [
+        f"-arch=sm_{architecture}",
+        "-maxrregcount=64",
+        *(() if optimised else ("-g", "-O0")),
+    ]
     try:
         linker = nvjitlink.create(len(options), options)
     except (RuntimeError, OSError):

@@ -26,6 +26,11 @@ _ADDRESS = re.compile(
     r"cvta\.(?:shared|global|const)\.u64\s+(?P<generic>%\w+),\s*"
     r"(?(widened)(?P=wide);\s*\}|(?P=raw);)"
 )
+_ACCESS = re.compile(
+    r"(?P<head>(?:@!?%\w+\s+)?\b(?:ldu?|st|atom|red)(?!\.param)(?:\.[\w:]+)*?(?:\.v(?P<count>\d))?"
+    r"\.[a-z]+(?P<bits>\d+)(?:x(?P<pair>2))?\s[^;\[]*)"
+    r"\[(?P<base>[%\w$]+)(?:\s*\+\s*(?P<offset>-?\d+))?\](?P<tail>[^;]*;)"
+)
 
 
 class Declared(NamedTuple):
@@ -70,6 +75,23 @@ def redirect(ptx: str, entry: str, trial: Trial) -> Redirected | None:
     if trial.only_block is not None:
         ptx = _only(ptx, entry, trial.only_block)
     return Redirected(ptx, variables)
+
+
+def with_addresses_rounded(ptx: str) -> str:
+    """Every load, store and atomic goes to the nearest aligned address below its own."""
+
+    def rounded(match: re.Match[str]) -> str:
+        width = int(match["bits"]) // 8 * int(match["count"] or 1) * int(match["pair"] or 1)
+        head, base, offset = match["head"], match["base"], int(match["offset"] or 0)
+        if not base.startswith("%"):  # a variable, which the compiler aligns for its accesses
+            return f"{head}[{base}+{offset & -width}]{match['tail']}"
+        bits = 32 if re.fullmatch(r"%r\d+", base) else 64
+        return (
+            f"{{ .reg .b{bits} %rounded; add.s{bits} %rounded, {base}, {offset}; "
+            f"and.b{bits} %rounded, %rounded, {-width}; {head}[%rounded]{match['tail']} }}"
+        )
+
+    return _ACCESS.sub(rounded, ptx)
 
 
 def _declared(match: re.Match[str]) -> Declared:
