@@ -16,19 +16,21 @@ LEAST_CAUGHT = 0.6
 
 
 class Campaign:
-    def __init__(self, folder, programs, seed):
-        self.counts = Counter()  # (api, has an overrun, outcome) -> programs
+    def __init__(self, folder, programs, seed, flags=()):
+        self.counts = Counter()  # (api, has a fault, outcome) -> programs
+        self.by_ground = Counter()  # (ground, fault, outcome) -> programs
         self.mistakes = {}
         self.reasons = Counter()
         truths = _write(folder, programs, seed)
-        report = _check(folder)
-        for name, (api, trace) in truths.items():
+        report = _check(folder, flags)
+        for name, (program, trace) in truths.items():
             launches = report["launches"][name]
             outcome, mistakes = judge(trace, report["findings"][name], launches)
             # A launch that a budget leaves unknown counts as undecided.
             problems = [each for each in report["problems"][name] if not each["limit"]]
             mistakes += [f"problem: {each['message']}" for each in problems]
-            self.counts[api, bool(trace.overruns), outcome] += 1
+            self.counts[program.launch.api, bool(trace.faults), outcome] += 1
+            self.by_ground[program.ground, " and ".join(trace.faults) or "no fault", outcome] += 1
             self.reasons.update(str(why) for launch in launches for why in launch["reasons"])
             if mistakes:
                 self.mistakes[name] = mistakes
@@ -60,13 +62,14 @@ def _write(folder, programs, seed):
         home.mkdir(parents=True)
         for name, text in files(program).items():
             (home / name).write_text(text)
-        truths[home.name] = program.launch.api, trace
+        truths[home.name] = program, trace
     return truths
 
 
-def _check(folder):
+def _check(folder, flags):
     """The report's lists, each split by program."""
     command = [sys.executable, "-m", "launchlint", "check", "--format", "json", "--notes", "."]
+    command += flags
     result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     if result.returncode not in (0, 1) or not result.stdout:
         raise RuntimeError(f"launchlint exited with {result.returncode}:\n{result.stderr}")

@@ -2,7 +2,13 @@
 
 from typing import NamedTuple
 
-OVERRUN_RULES = ("grid-overrun", "shared-overrun")
+OVERRUN_RULES = {"grid-overrun": "global", "shared-overrun": "shared", "local-overrun": "local"}
+RULES_FOR = {
+    "overruns": {*OVERRUN_RULES, "index-overflow"},
+    "misaligned": {"misaligned-access"},
+    "stale": {"invalid-buffer"},
+    "wraps": {"index-overflow"},
+}
 PROVED, CAUGHT, UNDECIDED = "proved safe", "caught", "undecided"
 # Another rule's finding, such as grid-underrun, makes the verdict `faulty` and hides any proof.
 OTHER_RULE = "correct, but faulty by another rule"
@@ -18,13 +24,13 @@ def judge(trace, findings, launches):
     mistakes = []
     if len(verdicts) != 1:
         mistakes.append(f"{len(verdicts)} launches listed, where the text has one")
-    if trace.overruns and "safe" in verdicts:
-        mistakes.append(f"wrong safe: {min(trace.overruns)}")
+    if trace.faults and "safe" in verdicts:
+        mistakes.append(f"wrong safe: {trace.faults} {min(trace.overruns, default='')}")
     for finding in findings:
         mistakes += _mistakes_in(finding, trace)
     rules = {finding["rule"] for finding in findings if finding["severity"] != "note"}
-    if trace.overruns:
-        caught = rules.intersection((*OVERRUN_RULES, "index-overflow"))
+    if trace.faults:
+        caught = any(rules & RULES_FOR[kind] for kind in trace.faults)
         outcome = CAUGHT if caught else UNDECIDED
     elif verdicts == ["safe"]:
         outcome = PROVED
@@ -34,27 +40,32 @@ def judge(trace, findings, launches):
 
 
 def _mistakes_in(finding, trace):
-    rule = finding["rule"]
-    # A narrow type that really loses a value is a true wrap, even where the result is in bounds.
-    needs_overrun = rule in OVERRUN_RULES or (rule == "index-overflow" and not trace.truncates)
-    if needs_overrun and not trace.overruns and finding["severity"] != "note":
+    rule, witness = finding["rule"], finding["witness"]
+    truths = {
+        **dict.fromkeys(OVERRUN_RULES, trace.overruns),
+        # A narrow type that really loses a value is a true wrap, even if the result is in bounds.
+        "index-overflow": trace.overruns or trace.truncates or trace.wraps,
+        "misaligned-access": trace.misaligned,
+        "invalid-buffer": trace.passes_freed,
+    }
+    if not truths.get(rule, True) and finding["severity"] != "note":
         return [f"false {rule}: {finding['message']}"]
-    witness = finding["witness"]
-    if rule in OVERRUN_RULES and not _happens(witness, rule == "shared-overrun", trace):
-        return [f"false witness for {rule}: {witness}"]
-    return []
+    if rule in OVERRUN_RULES:
+        real = witness and any(
+            _fits(witness, *each[:4])
+            and (each.extent, each.space) == (witness["extent"], OVERRUN_RULES[rule])
+            for each in trace.overruns
+        )
+    elif rule == "misaligned-access":
+        real = witness and any(_fits(witness, *each) for each in trace.misaligned)
+    else:
+        real = True
+    return [] if real else [f"false witness for {rule}: {witness}"]
 
 
-def _happens(witness, shared, trace):
-    if not witness:
-        return False
-    # Besides argc, a program has at most one input, whatever the report calls it.
-    chosen = {int(value) for name, value in witness["inputs"].items() if "argc" not in name}
+def _fits(witness, size, block, thread, index):
+    # Besides argc and the scale, a program has at most one input, whatever the report calls it.
+    inputs = witness["inputs"].items()
+    chosen = {int(value) for name, value in inputs if "argc" not in name and name != "scale"}
     place = tuple(witness["block"] or ()), tuple(witness["thread"] or ())
-    return any(
-        (each.block, each.thread) == place
-        and (each.extent, each.shared) == (witness["extent"], shared)
-        and witness["index"] in (each.index, None)
-        and chosen <= {each.input}
-        for each in trace.overruns
-    )
+    return place == (block, thread) and witness["index"] in (index, None) and chosen <= {size}

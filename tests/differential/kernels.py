@@ -23,6 +23,7 @@ from differential.expressions import (
     Not,
     Variable,
 )
+from differential.places import Rescaled, WideStore
 from differential.statements import Assign, Call, Declare, Function, If, Jump, Loop, Store, Update
 
 INDEX_TYPES = [INT] * 10 + [UINT] * 4 + [LONG, LONG, SIZE, SIZE, ULONG, SHORT, USHORT, UCHAR, CHAR]
@@ -48,6 +49,8 @@ class KernelWriter:
     def __init__(self, random, api, sizes):
         self.random, self.api, self.sizes = random, api, sizes
         self.helpers = []
+        self.wide = None  # the element and the lanes of the vectors that the target is written as
+        self.scale = None  # a variable by which indices are multiplied and divided
         self._numbers = count()
 
     def body(self, target, source, tile, shift):
@@ -150,6 +153,10 @@ class KernelWriter:
         if self.source and self._chance(0.2):
             value = Choice(self._below(place, size), value, 0)
         pointer, index, before = self.target, self._index(place, size), []
+        if self.wide and self._chance(0.8):
+            return [self._wide_store(index, size)]
+        if self.scale:
+            index = Rescaled(index, self.scale, self.random.choice([INT, INT, INT, UINT, LONG]))
         if self._chance(0.2):
             moved = self._variable(pointer.type)
             before, pointer = [Declare(moved, pointer + index)], moved
@@ -158,6 +165,26 @@ class KernelWriter:
             named = self._variable()
             before, index = [Declare(named, index)], named
         return [*before, Store(Element(pointer, index), value, self.random.choice(["=", "+="]))]
+
+    def _wide_store(self, index, size):
+        element, lanes = self.wide
+        small = self._small(1, 8)
+        start, position = self.random.choice(
+            [(0, index)] * 3
+            + [
+                (small, index),
+                (size, index),
+                ((size + (lanes - 1)) // lanes * lanes, index),
+                (index * lanes, 0),
+                (index * small, 0),
+                (index & -lanes, 0),
+                (index - index % lanes, 1),
+                (builtin(self.api, BLOCK, 0) * size, index),
+                (index, 0),
+            ]
+        )
+        pointer = self.target if start == 0 else self.target + start
+        return WideStore(self.api, element, lanes, pointer, position)
 
     def _tile_accesses(self, tile):
         thread, width = self._variable(), builtin(self.api, BLOCK_SIZE, 0)
@@ -199,12 +226,12 @@ class KernelWriter:
 
     def _in_helper(self, place, size):
         """The helper's `return` ends the helper alone, so it guards nothing in the caller."""
-        outer = self.target, self.source
-        self.target, self.source = self._variable(self.target.type), None
+        outer = self.target, self.source, self.scale
+        self.target, self.source, self.scale = self._variable(self.target.type), None, None
         parameters = [self.target, self._variable(), self._variable()]
         body = self._guarded(*parameters[1:])
         self.helpers.append(Function(f"put{next(self._numbers)}", parameters, body))
-        self.target, self.source = outer
+        self.target, self.source, self.scale = outer
         call = Call(self.helpers[-1], [self.target, place, size])
         return [call, *(self._access(place, size) if self._chance(0.3) else [])]
 

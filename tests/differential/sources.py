@@ -11,6 +11,8 @@ def files(program):
 
 
 def launch_lines(launch):
+    if launch.launcher:
+        return [f"run({_listed(launch.launcher)});"]
     return _cuda_launch(launch) if launch.api == "cuda" else _opencl_launch(launch)
 
 
@@ -22,6 +24,51 @@ def _bytes(buffer):
     return f"{buffer.length.operand()} * sizeof({buffer.element})"
 
 
+def allocation(program, buffer):
+    return _allocation(program, f"d_{buffer.name}", buffer.element, _bytes(buffer))
+
+
+def _allocation(program, name, element, size):
+    if program.launch.api == "opencl":
+        return f"{name} = clCreateBuffer(context, CL_MEM_READ_WRITE, {size}, NULL, NULL);"
+    if program.allocator:
+        return f"{name} = ({element} *)reserve({size});"
+    return f"cudaMalloc(&{name}, {size});"
+
+
+def _buffers(program):
+    made = [(f"d_{b.name}", b.element, _bytes(b)) for b in program.buffers if b.allocated]
+    record = program.record
+    if record and record.buffer.space == "global":
+        made.append(("d_cells", "struct Cell", f"{record.count} * sizeof(struct Cell)"))
+    lines = []
+    for name, element, size in made:
+        kind = f"{element} *" if program.launch.api == "cuda" else "cl_mem "
+        lines += [f"{kind}{name};", _allocation(program, name, element, size)]
+    return lines
+
+
+def _struct(record):
+    if not record:
+        return []
+    beside = f"[{record.neighbours}]" * (record.neighbours > 1)
+    members = f"before{beside}, items[{record.buffer.length}], after{beside}"
+    return [f"struct Cell {{ {record.buffer.element} {members}; }};"]
+
+
+def _scale(scales):
+    if not scales:
+        return []
+    low, high = scales
+    if low == high:
+        return [f"int scale = {low};"]
+    return [
+        "if (argc < 3) return 1;",
+        "int scale = atoi(argv[2]);",
+        f"if (scale < {low} || scale > {high}) return 1;",
+    ]
+
+
 def _main(program, setup):
     low, high = program.inputs[0], program.inputs[-1]
     size = [f"int n = {low};"]
@@ -31,15 +78,20 @@ def _main(program, setup):
             "int n = atoi(argv[1]);",
             f"if (n < {low} || n > {high}) return 1;",
         ]
-    opening = ["    " + line for line in size + setup]
+    opening = ["    " + line for line in size + _scale(program.scales) + setup]
     body = [*opening, *indented(program.host), "    return 0;"]
-    return ["int main(int argc, char **argv) {", *body, "}"]
+    helpers = [line for each in program.host_helpers for line in each.lines("static ")]
+    launch = program.launch
+    if launch.launcher:
+        parameters = _listed(each.declaration() for each in launch.launcher)
+        helpers += [f"static void run({parameters}) {{", f"    {_cuda_launch(launch)[0]}", "}"]
+    return [*helpers, "int main(int argc, char **argv) {", *body, "}"]
 
 
 def _device_code(program, helper_qualifier, kernel_qualifier, tile):
     helpers = [line for each in program.helpers for line in each.lines(helper_qualifier)]
     head, *body = program.launch.kernel.lines(kernel_qualifier)
-    return [*helpers, head, *([f"    {tile};"] if tile else []), *body]
+    return [*_struct(program.record), *helpers, head, *([f"    {tile};"] if tile else []), *body]
 
 
 def _cuda_launch(launch):
@@ -51,19 +103,21 @@ def _cuda_launch(launch):
     return [f"work<<<{shape}>>>({_listed(launch.arguments)});"]
 
 
+_CUDA_HELPERS = [
+    "static void *reserve(size_t bytes) { void *made; cudaMalloc(&made, bytes); return made; }",
+    "static void release(void *buffer) { if (buffer) cudaFree(buffer); }",
+]
+
+
 def _cuda_files(program):
-    launch, tile, setup = program.launch, None, []
+    launch, tile = program.launch, None
     if launch.dynamic_tile:
         tile = f"extern __shared__ {launch.tile.element} tile[]"
     elif launch.tile:
         tile = f"__shared__ {launch.tile.element} tile[{launch.tile.length}]"
-    for buffer in program.buffers:
-        if not buffer.shared:
-            name = f"d_{buffer.name}"
-            setup += [f"{buffer.element} *{name};", f"cudaMalloc(&{name}, {_bytes(buffer)});"]
     device = _device_code(program, "__device__ ", "__global__ ", tile)
     includes = ["#include <cuda_runtime.h>", "#include <stdlib.h>"]
-    return {"main.cu": [*includes, *device, *_main(program, setup)]}
+    return {"main.cu": [*includes, *device, *_CUDA_HELPERS, *_main(program, _buffers(program))]}
 
 
 def _opencl_launch(launch):
@@ -115,13 +169,9 @@ def _opencl_files(program):
     if launch.tile and not launch.dynamic_tile:
         tile = f"__local {launch.tile.element} tile[{launch.tile.length}]"
     device = _device_code(program, "", "__kernel ", tile)
-    setup = _BUILD_KERNEL + [
-        f"cl_mem d_{buffer.name} = "
-        f"clCreateBuffer(context, CL_MEM_READ_WRITE, {_bytes(buffer)}, NULL, NULL);"
-        for buffer in program.buffers
-        if not buffer.shared
-    ]
+    setup = _BUILD_KERNEL + _buffers(program)
     includes = ["#include <CL/cl.h>", "#include <stdio.h>", "#include <stdlib.h>"]
+    includes += _struct(program.record)
     if not program.embedded:
         return {"main.c": includes + _main(program, _READ_KERNEL_FILE + setup), "work.cl": device}
     text = ["static const char *source =", *(f'    "{line}\\n"' for line in device), ";"]

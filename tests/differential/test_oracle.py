@@ -78,6 +78,6 @@ def overrun(**changes):
 def test_judge(faulty, verdict, findings, outcome, mistakes):
     trace = Trace()
     if faulty:
-        trace.overruns.add(Overrun(5, (1, 0, 0), (1, 0, 0), 5, 5, shared=False))
+        trace.overruns.add(Overrun(5, (1, 0, 0), (1, 0, 0), 5, 5, "global"))
     judgement = judge(trace, findings, [{"verdict": verdict}])
     assert (judgement.outcome, len(judgement.mistakes)) == (outcome, mistakes)
