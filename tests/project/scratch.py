@@ -14,11 +14,10 @@ from launchlint.ir.walk import walk
 from launchlint.linking.linked import LinkedProgram
 from launchlint.linking.loading import Loader
 from launchlint.linking.questions import Project
-from launchlint.project.compile_commands import load_database
 from launchlint.project.discovery import discover
 from launchlint.project.layout import Layout
+from launchlint.project.reach import open_tree
 from launchlint.run.check import check
-from launchlint.source.files import Files
 
 KERNEL = "__global__ void fill(int *p) { p[threadIdx.x] = 1; }\n"
 LAUNCHER = KERNEL + "void launch(int *p) { fill<<<1, 8>>>(p); }\n"
@@ -58,8 +57,9 @@ class Scratch:
 
     def layout(self, options=None, **run):
         (tree,) = discover([str(self.root)], RunOptions(**run))
-        database = load_database(run.get("compile_commands"), tree.root)
-        return Layout(tree, options or Options(), database, Cache(None), Files())
+        options = options or Options()
+        database, files = open_tree(tree, options, RunOptions(**run))
+        return Layout(tree, options, database, Cache(None), files)
 
     def program(self, unit):
         project = Project(self.layout())

@@ -5,7 +5,8 @@ from project.scratch import KERNEL, LAUNCHER
 
 from launchlint.config.errors import UsageError
 from launchlint.config.options import Options
-from launchlint.project.compile_commands import Command, translate
+from launchlint.project.flags import Command, Word, command_of, read_flags
+from launchlint.source.files import Files
 
 
 def included(scratch, unit, **how):
@@ -97,7 +98,8 @@ def test_nvcc_flags_are_translated(scratch):
     scratch.write({"more.rsp": '-I"a b" -DLATE=1'})
     words = """nvcc -x cu -I i,j -isystem=s -DA=1,B -D F(x,y)=x -DGONE -UGONE --std=c++20
         --pre-include p.h --options-file more.rsp -Xcompiler=-fPIC,-DHOST -Xclang -load -o k.o"""
-    assert translate(words.split(), scratch.path(".")) == Command(
+    flags = read_flags(map(Word, words.split()[1:]), scratch.path("."), True, Files().text)
+    assert command_of(flags)._replace(origins=()) == Command(
         tuple(map(scratch.path, ["i", "j", "s", "a b"])),
         ("A=1", "B", "F(x,y)=x", "LATE=1", "HOST"),
         ("GONE",),

@@ -105,7 +105,7 @@ def _undeclared(trace: Trace, launch: Launch) -> Iterator[Reason]:
             what = "a value is left out" if "$" in name else f"`{name}` is not declared"
             yield Reason("undeclared", what, remedy)
     for access, extent in sized:
-        element = access.buffer.element
+        element = access.buffer.element or access.type
         if element and has_unknown_size(element) and not extent.mentions("opaque"):
             name = element.name.removesuffix(UNKNOWN_SIZE)
             yield Reason("undeclared", f"the size of `{name}` is not known", remedy, access.span)

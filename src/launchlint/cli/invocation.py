@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from launchlint.cli.catalogue import Catalogue
+from launchlint.cli.files import given
 from launchlint.cli.settings import AnalysisFlags
 from launchlint.cli.stdin import STDIN, overlay_of
 from launchlint.cli.terminal import working
@@ -14,6 +15,7 @@ from launchlint.config.options import Options, RunOptions
 from launchlint.config.settings import Config, Configs, check_defines, profile_name
 from launchlint.facts.findings import Report
 from launchlint.facts.profile import PROFILES
+from launchlint.project.flags import macro_name
 from launchlint.run.config_scope import Scope, common_folder, homes, merged, restricted, scope_of
 from launchlint.run.governed import with_governed
 from launchlint.source.files import Files
@@ -43,8 +45,8 @@ class Invocation:
         if self._arch is None:
             limits: dict[str, Any] = dict(config.limits)
             profile = profile._replace(**limits)
-        given = {_macro(define) for define in flags.defines}
-        kept = [define for define in config.defines if _macro(define) not in given]
+        named = set(map(macro_name, flags.defines))
+        kept = [define for define in config.defines if macro_name(define) not in named]
         return Options(
             include_paths=(*map(os.path.abspath, flags.include_paths), *config.include_paths),
             defines=(*kept, *flags.defines),
@@ -57,6 +59,7 @@ class Invocation:
 
     def _run_options(self, config: Config) -> RunOptions:
         flags = self._flags
+        vouched = config.include_paths if flags.config else ()
         return RunOptions(
             exclude=self._scope.exclude,
             exclude_root=self._scope.exclude_root,
@@ -65,6 +68,8 @@ class Invocation:
             cache_dir=flags.cache_dir and os.path.abspath(flags.cache_dir),
             use_cache=not flags.no_cache,
             overlay=tuple(self.sources.overlay.items()),
+            boundary=given().boundary.with_named((*flags.include_paths, *vouched)),
+            database_from_tree=not (flags.compile_commands or flags.config),
         )
 
     @cached_property
@@ -87,7 +92,9 @@ class Invocation:
         reports = []
         with working() as progress:
             for how, files in batches.items():
-                report = check(self._paths if len(batches) == 1 else files, *how, progress)
+                # Named one by one, a link out of the project would pass for the user's choice.
+                paths = self._paths if len(batches) == 1 else [*filter(_stays_inside, files)]
+                report = check(paths, *how, progress)
                 own = sorted(named.intersection(files))
                 if len(batches) == 1 and not own:
                     reports.append(report)
@@ -110,5 +117,5 @@ class Invocation:
         return self._reading(path) == how
 
 
-def _macro(define: str) -> str:
-    return define.partition("=")[0].partition("(")[0]
+def _stays_inside(path: str) -> bool:
+    return not os.path.islink(path) or given().boundary.holds(path)

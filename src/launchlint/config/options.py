@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from launchlint.facts.profile import Profile
+from launchlint.source.boundary import Boundary
 
 
 class CallModel(NamedTuple):
@@ -43,3 +44,5 @@ class RunOptions(NamedTuple):
     cache_dir: str | None = None  # None: the user's cache folder
     use_cache: bool = True
     overlay: tuple[tuple[str, str], ...] = ()  # paths, each with the text to read in its place
+    boundary: Boundary = Boundary()  # what the user named, which may be read besides the project
+    database_from_tree: bool = False  # a config that the user did not name chose the database

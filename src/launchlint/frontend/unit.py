@@ -53,6 +53,7 @@ class _Passes:
     def __init__(self, request: ParseRequest, files: Files, cleanup: ExitStack) -> None:
         self.request = request
         self.cleanup = cleanup
+        self.files = files
         self.texts = inputs.overrides(request, files)
         self.repairs = Repairs(self.texts)
         self.source_maps: dict[str, Text] = {}
@@ -98,7 +99,7 @@ class _Passes:
             parse = Parse(
                 completion.request, completion.texts(), source_maps=completion.source_maps()
             )
-            self.cleanup.callback(parse.close)
+            self._adopt(parse)
         if parse is first.parse:
             return first
         self.request, self.repairs = parse.request, Repairs(parse.overrides)
@@ -107,8 +108,13 @@ class _Passes:
 
     def _parse(self, device: bool = False) -> Context:
         parse = Parse(self.request, self.repairs.applied(), device, source_maps=self.source_maps)
-        self.cleanup.callback(parse.close)
+        self._adopt(parse)
         return Context(parse, self.repairs)
+
+    def _adopt(self, parse: Parse) -> None:
+        self.cleanup.callback(parse.close)
+        read = (file.name for file in parse.project_files)
+        inputs.check_confined(read, parse.overrides, self.files)
 
     def _lower(self, context: Context) -> Lowering:
         """Parses again while edits of the text can bring back more."""

@@ -15,31 +15,40 @@ from launchlint.linking.linker import Linker, Node, Rings, SymbolIndex
 from launchlint.linking.loading import Loader
 from launchlint.linking.questions import Dependency, Project
 from launchlint.linking.symbols import Symbol, plain_name
+from launchlint.project.builds.finder import Ways
 from launchlint.project.inventory import text_digest
 from launchlint.project.layout import Recipe
 from launchlint.project.neighbours import Role
+from launchlint.project.variants.plans import Variant
 
 
 class LinkedProgram:
     """Lowers other units when they are first needed, and notes all that it depends on."""
 
-    def __init__(self, project: Project, home: str, loader: Loader) -> None:
+    def __init__(
+        self, project: Project, home: str, loader: Loader, variant: Variant | None = None
+    ) -> None:
+        self._variant = variant
+        self._varied: dict[str, Recipe] = {}
+        self._fetched: dict[Node, None] = {}  # the definitions that the engine looked for
         self._project = project
         self._home = home
         self._loader = loader
-        self._linker = Linker(self._symbols, self._definers)
+        self._linker = Linker(self.symbols, self._definers)
         self._built: dict[str, tuple[str, Recipe]] = {}  # OpenCL programs, with their files
         self._bodies: dict[str, Unit | None] = {}
         self._sites: dict[tuple[Node, ...], frozenset[Span]] = {}
         self._uses_gpu: dict[Node, bool] = {}
         self._changed: dict[Node, tuple[tuple[Global, str], ...]] = {}
         self.units: dict[str, SymbolIndex | None] = {}
+        self.names_used: set[str] = set()
         self.failures: dict[str, str] = {}
         self.asked: dict[Dependency, Any] = {}
         self.steady = True  # whether the result may be cached
 
     def function(self, reference: FunctionRef, unit: str) -> Function | None:
         own = self.unit(unit)
+        self._fetch(unit, reference.key, reference.name)
         if own and reference.key in own.functions:
             return own.functions[reference.key]
         found = None if reference.library else self._unique(reference, "functions", unit)
@@ -60,7 +69,7 @@ class LinkedProgram:
         return self._sites_below(*(n for name in names for n in self._linker.named(name, unit)))
 
     def callers(self, library_function: str, unit: str) -> tuple[Function, ...]:
-        symbols, bodies = self._symbols(unit), self.unit(unit)
+        symbols, bodies = self.symbols(unit), self.unit(unit)
         if symbols is None or bodies is None:
             return ()
         keys = (s.key for s in symbols.summary.symbols if library_function in s.library_calls)
@@ -102,6 +111,10 @@ class LinkedProgram:
         # One file may be built with several sets of options.
         name = f"{start.path}#{text_digest(ascii((text, options)))[:12]}"
         self._built[name] = start.path, recipe
+        symbols = self.symbols(name)
+        for symbol in symbols.summary.symbols if symbols else ():
+            if symbol.kind == "kernel":
+                self._fetch(name, symbol.key, symbol.name)
         return self.unit(name) or Unit(
             name, "opencl", {}, {}, {}, errors=(Diagnostic(start, self.failures[name]),)
         )
@@ -126,7 +139,7 @@ class LinkedProgram:
 
     def unit(self, name: str) -> Unit | None:
         if name not in self._bodies:
-            found = self._loader.bodies(name, self._recipe(name)) if self._symbols(name) else None
+            found = self._loader.bodies(name, self._recipe(name)) if self.symbols(name) else None
             self._bodies[name] = found
             self._note_trouble(name)
         return self._bodies[name]
@@ -146,6 +159,51 @@ class LinkedProgram:
     def file_of(self, unit: str) -> str:
         return self._built[unit][0] if unit in self._built else unit
 
+    def entry(self, node: Node) -> Function | None:
+        unit = self.unit(node.unit)
+        function = unit.functions.get(node.key) if unit else None
+        self._fetch(node.unit, node.key, function.name if function else "")
+        return function
+
+    def executed(self) -> list[Symbol]:
+        return list(filter(None, map(self._definition, self._fetched)))
+
+    def recipes(self) -> dict[str, Recipe]:
+        """Of the units that the engine took code from, the entry point's first."""
+        return {node.unit: self._recipe(node.unit) for node in self._fetched}
+
+    def builds(self) -> dict[str, Ways]:
+        units = [unit for unit in self.recipes() if unit not in self._built]
+        for unit in units:
+            self._ask("build", unit)
+            for path in self._project.ways(unit).files:
+                self._ask("file", path)
+        return {unit: self._project.ways(unit) for unit in units}
+
+    def in_variant(self, variant: Variant) -> LinkedProgram:
+        other = LinkedProgram(self._project, self._home, self._loader.fork(), variant)
+        other._built = dict(self._built)
+        return other
+
+    def agrees_with(self, other: LinkedProgram) -> bool:
+        """Whether each definition that the other one's analysis looked for is the same here."""
+        self._built = other._built | self._built
+        pairs = ((self._definition(node), other._definition(node)) for node in other._fetched)
+        return all((mine and mine.digest) == (theirs and theirs.digest) for mine, theirs in pairs)
+
+    def depend_on(self, other: LinkedProgram) -> None:
+        self.asked.update(other.asked)
+        self.steady &= other.steady
+
+    def _fetch(self, unit: str, key: str, name: str) -> None:
+        if Node(unit, key) not in self._fetched:
+            self._fetched[Node(unit, key)] = None
+            self.names_used.add(plain_name(name, key))
+
+    def _definition(self, node: Node) -> Symbol | None:
+        symbols = self.symbols(node.unit)
+        return symbols.by_key.get(node.key) if symbols else None
+
     def _is_library_helper(self, unit: str) -> bool:
         """A plain file that a library's entry point calls into is not searched for GPU calls.
 
@@ -164,14 +222,20 @@ class LinkedProgram:
         return answer
 
     def _recipe(self, unit: str) -> Recipe:
-        return self._built[unit][1] if unit in self._built else self._project.layout.recipe(unit)
+        layout = self._project.layout
+        usual = self._built[unit][1] if unit in self._built else layout.recipe(unit)
+        if self._variant and unit not in self._varied:
+            self._varied[unit] = self._variant.recipe(layout, unit, usual)
+        return self._varied.get(unit, usual)
 
-    def _symbols(self, unit: str) -> SymbolIndex | None:
+    def symbols(self, unit: str) -> SymbolIndex | None:
         if unit not in self.units:
             if unit not in self._built:
                 self._ask("unit", unit)
             found = self.units[unit] = self._loader.symbols(unit, self._recipe(unit))
-            for path, _ in found.summary.watched if found else ():
+            watched = [path for path, _ in found.summary.watched] if found else []
+            varied = self._varied[unit].closure.files if unit in self._varied else ()
+            for path in (*watched, *varied):
                 self._ask("file", path)
             self._note_trouble(unit)
         return self.units[unit]
@@ -193,6 +257,8 @@ class LinkedProgram:
     ) -> tuple[Unit, str] | None:
         name = plain_name(reference.name, reference.key)
         nodes = self._linker.resolve(reference.key, name, role, unit)
+        for node in nodes:
+            self._fetch(node.unit, node.key, reference.name)
         owner = self.unit(nodes[0].unit) if len(nodes) == 1 else None
         return (owner, nodes[0].key) if owner else None
 
@@ -206,9 +272,10 @@ class LinkedProgram:
         return self._sites[nodes]
 
     def _kernels(self, unit: str, name: str) -> Iterator[tuple[Symbol, Function]]:
-        symbols = self._symbols(unit)
+        symbols = self.symbols(unit)
         for symbol in symbols.by_name.get(name, ()) if symbols else ():
             if symbol.kind == "kernel" and (bodies := self.unit(unit)):
+                self._fetch(unit, symbol.key, symbol.name)
                 yield symbol, bodies.functions[symbol.key]
 
     def _file_text(self, path: str) -> Text:

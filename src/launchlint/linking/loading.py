@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from copy import copy
 
 from launchlint.frontend.clang.request import ParseFailure
 from launchlint.ir.program import Unit
@@ -32,6 +33,12 @@ class Loader:
         self.announce: Callable[[str | None], None] | None = None
         self.failures: dict[str, str] = {}
         self.unsteady: set[str] = set()  # units whose files changed during the run
+
+    def fork(self) -> Loader:
+        """For another variant: it shares the units, but its failures are its own."""
+        other = copy(self)
+        other.failures = dict(self.failures)
+        return other
 
     def symbols(self, name: str, recipe: Recipe) -> SymbolIndex | None:
         if recipe.key not in self._symbols and name not in self.failures:

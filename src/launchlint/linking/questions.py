@@ -10,6 +10,7 @@ from typing import Any
 
 from launchlint.frontend.clang.request import opencl_request
 from launchlint.ir.source import Text
+from launchlint.project.builds.finder import Ways
 from launchlint.project.layout import Layout, Recipe
 from launchlint.project.neighbours import Neighbours
 
@@ -21,11 +22,17 @@ class Project:
         self.layout = layout
         self.neighbours = Neighbours(layout)
         self._answers: dict[Dependency, Any] = {}
+        self._ways: dict[str, Ways] = {}
 
     def answer(self, question: Dependency) -> Any:
         if question not in self._answers:
             self._answers[question] = self._work_out(question)
         return self._answers[question]
+
+    def ways(self, unit: str) -> Ways:
+        if unit not in self._ways:
+            self._ways[unit] = self.layout.ways(unit)
+        return self._ways[unit]
 
     def opencl_recipe(self, text: Text, options: str, home: str) -> Recipe:
         """A program runs, as far as can be known, in the folder of its entry point."""
@@ -37,6 +44,8 @@ class Project:
         match question:
             case "unit", unit:
                 return self.layout.recipe(unit).key
+            case "build", unit:
+                return self.layout.build_key(unit)
             case "file", path:
                 return self.layout.inventory[path].digest
             case "text", path, unit, home:

@@ -1,69 +1,32 @@
-"""Read compile_commands.json, and translate nvcc's and gcc's flags."""
+"""Read compile_commands.json."""
 
 import json
 import os
-import re
-import shlex
-from collections import deque
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import Any
 
 from launchlint.config.errors import UsageError
-from launchlint.ir.program import Language
+from launchlint.config.options import RunOptions
+from launchlint.project.flags import Command, Word, command_of, is_nvcc, read_flags, split_command
+from launchlint.source.boundary import Boundary
 from launchlint.source.files import Files
 
 FILE_NAME = "compile_commands.json"
-MAX_OPTIONS_FILES = 32  # for one command, since they may name each other
-
-# Longer names first, as a value may be joined to its flag.
-_FLAGS = {
-    "--compiler-options": "-Xcompiler",
-    "--undefine-macro": "-U",
-    "--system-include": "-I",
-    "--define-macro": "-D",
-    "--include-path": "-I",
-    "--options-file": "@",
-    "--pre-include": "-include",
-    "-include-pch": "",
-    "-Xcompiler": "-Xcompiler",
-    "-idirafter": "-I",
-    "-isystem": "-I",
-    "-include": "-include",
-    "-iquote": "-I",
-    "-optf": "@",
-    "--std": "-std",
-    "-std": "-std",
-    "--x": "-x",
-    "-I": "-I",
-    "-D": "-D",
-    "-U": "-U",
-    "-x": "-x",
-    "@": "@",
-}
-_LANGUAGES: dict[str, Language] = {"cu": "cuda", "cuda": "cuda", "c": "c", "c++": "c++"}
-# The stand-in headers need C11 or C++17, so older standards are read as the default one.
-_STANDARD = re.compile(r"(?:c|gnu)(?:\+\+(?:17|2[0-6a-c])|1[178]|2[3x])")
-
-
-class Command(NamedTuple):
-    include_paths: tuple[str, ...] = ()
-    defines: tuple[str, ...] = ()
-    undefines: tuple[str, ...] = ()
-    preincludes: tuple[str, ...] = ()
-    standard: str = ""
-    language: Language | None = None
+MAX_DATABASE_BYTES = 2**30
 
 
 class Database:
-    """The first command for each file."""
+    """The first command for each file. One that the user did not name stays within a boundary."""
 
-    def __init__(self, path: str | None = None) -> None:
+    def __init__(self, path: str | None = None, boundary: Boundary | None = None) -> None:
         self._path = path
+        self._boundary = boundary
         self._entries: dict[str, tuple[str, Any]] = {}
+        self._commands: dict[str, Command] = {}
         if path is None:
             return
         for entry in _read_entries(path):
-            folder = os.path.join(os.path.dirname(path), entry["directory"])
+            folder = os.path.realpath(os.path.join(os.path.dirname(path), entry["directory"]))
             source = os.path.realpath(os.path.join(folder, entry["file"]))
             self._entries.setdefault(source, (folder, entry.get("arguments") or entry["command"]))
 
@@ -71,31 +34,54 @@ class Database:
         return source in self._entries
 
     def command(self, source: str) -> Command:
-        if source not in self._entries:
-            return Command()
-        folder, words = self._entries[source]
-        try:
-            return translate(_split(words) if isinstance(words, str) else words, folder)
-        except ValueError as error:
-            raise UsageError(f"{self._path}: the command for {source} is bad: {error}") from error
+        if source not in self._commands:
+            folder, command = self._entries[source]
+            try:
+                words = split_command(command) if isinstance(command, str) else command
+                arguments = (Word(word, FILE_NAME) for word in words[1:])
+                flags = read_flags(arguments, folder, any(map(is_nvcc, words[:2])), self._options)
+                self._commands[source] = command_of(flags)
+            except ValueError as error:
+                message = f"{self._path}: the command for {source} is bad: {error}"
+                raise UsageError(message) from error
+        return self._commands[source]
+
+    def vouched_paths(self, sources: Iterable[str]) -> list[str]:
+        """The folders and files that these sources include from, if the user named the database."""
+        if self._boundary:
+            return []
+        commands = [self.command(source) for source in sources if source in self]
+        return sorted({p for each in commands for p in (*each.include_paths, *each.preincludes)})
+
+    def _options(self, path: str) -> str:
+        """A cleaned build folder has lost these files, and include paths can still be inferred."""
+        return Files().text(path) if self._boundary is None or self._boundary.holds(path) else ""
 
 
-def load_database(given: str | None, root: str) -> Database:
-    if given is not None:
-        path = os.path.join(given, FILE_NAME) if os.path.isdir(given) else given
-        return Database(os.path.abspath(path))
-    for path in (os.path.join(root, FILE_NAME), os.path.join(root, "build", FILE_NAME)):
-        if os.path.isfile(path):
+def load_database(run: RunOptions, root: str, boundary: Boundary) -> Database:
+    if given := run.compile_commands:
+        path = os.path.abspath(os.path.join(given, FILE_NAME) if os.path.isdir(given) else given)
+        if not run.database_from_tree:
             return Database(path)
+        if not _may_be_read(path, boundary):
+            raise UsageError(f"{path} lies outside the project; if you mean it, give it with -p")
+        return Database(path, boundary)
+    for path in (os.path.join(root, FILE_NAME), os.path.join(root, "build", FILE_NAME)):
+        if os.path.isfile(path) and _may_be_read(path, boundary):
+            return Database(path, boundary)
     return Database()
+
+
+def _may_be_read(path: str, boundary: Boundary) -> bool:
+    """It is common to link to the database of a build folder elsewhere."""
+    return boundary.holds(path) or os.path.basename(os.path.realpath(path)) == FILE_NAME
 
 
 def _read_entries(path: str) -> list[dict[str, Any]]:
     if not os.path.isfile(path):
         raise UsageError(f"{path}: there is no compile database here")
     try:
-        with open(path, "rb") as file:
-            entries = json.loads(file.read())
+        entries = json.loads(Files().read(path, MAX_DATABASE_BYTES))
     except OSError as error:
         raise UsageError(f"{path}: {(error.strerror or 'cannot be read').lower()}") from error
     except (ValueError, RecursionError) as error:
@@ -118,63 +104,3 @@ def _well_formed(entry: object) -> bool:
         isinstance(text, str) and "\0" not in text
         for text in (entry.get("directory"), entry.get("file"), *words)
     )
-
-
-def _split(command: str) -> list[str]:
-    return shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
-
-
-def translate(words: list[str], folder: str) -> Command:
-    """What a command line means for parsing. No flag is passed on as it stands."""
-    paths: dict[str, list[str]] = {"-I": [], "-include": []}
-    macros: dict[str, str | None] = {}
-    standard, language = "", None
-    for flag, value in _flags(words, folder):
-        if flag in paths:
-            paths[flag].append(os.path.realpath(os.path.join(folder, value)))
-        elif flag in ("-D", "-U"):
-            macros[value.partition("=")[0]] = value if flag == "-D" else None
-        elif flag == "-std":
-            standard = value if _STANDARD.fullmatch(value) else ""
-        elif flag == "-x":
-            language = _LANGUAGES.get(value)
-    return Command(
-        tuple(dict.fromkeys(paths["-I"])),
-        tuple(define for define in macros.values() if define is not None),
-        tuple(name for name, define in macros.items() if define is None),
-        tuple(paths["-include"]),
-        standard,
-        language,
-    )
-
-
-def _flags(words: list[str], folder: str) -> Iterator[tuple[str, str]]:
-    """Each known flag with one value, with options files and -Xcompiler unfolded."""
-    nvcc = any(os.path.basename(word).lower().startswith("nvcc") for word in words[:2])
-    pending = deque(words[1:])
-    files_read = 0
-    while pending:
-        word = pending.popleft()
-        name = next((name for name in _FLAGS if word.startswith(name)), None)
-        if name is None:
-            continue
-        flag = _FLAGS[name]
-        joined = word[len(name) :].removeprefix("=")
-        value = joined or (pending.popleft() if pending else "")
-        # nvcc takes lists. A define's value may hold commas of its own.
-        listed = nvcc and (flag != "-D" or re.fullmatch(r"\w+(=\w*)?(,[^\W\d]\w*(=\w*)?)*", value))
-        values = [item for item in (value.split(",") if listed else [value]) if item]
-        if flag == "-Xcompiler":
-            pending.extendleft(reversed(_split(" ".join(values))))
-        elif flag == "@":
-            for item in reversed(values):
-                files_read += 1
-                if files_read <= MAX_OPTIONS_FILES:
-                    pending.extendleft(reversed(_read_options(os.path.join(folder, item))))
-        else:
-            yield from ((flag, item) for item in values)
-
-
-def _read_options(path: str) -> list[str]:
-    """A cleaned build folder has lost these files, and include paths can still be inferred."""
-    return _split(Files().text(path))

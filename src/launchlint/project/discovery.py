@@ -70,7 +70,7 @@ def marked_root(folder: str) -> str | None:
     for parent in upwards(folder):
         if too_wide(parent):
             break
-        if _has_any(parent, REPOSITORY_MARKERS):
+        if is_repository(parent):
             return parent
         parents.append(parent)
     root = None
@@ -80,6 +80,10 @@ def marked_root(folder: str) -> str | None:
         elif root:
             break
     return root
+
+
+def is_repository(folder: str) -> bool:
+    return _has_any(folder, REPOSITORY_MARKERS)
 
 
 def too_wide(folder: str) -> bool:

@@ -1,10 +1,12 @@
 """Follow #include lines through the project, and infer the include paths that they need."""
 
 import os
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from launchlint.project.inventory import Include, Inventory
+from launchlint.project.spelling import Spellings
 from launchlint.project.standins import shadows_stand_ins, stand_in_for_copy, stand_in_names
 from launchlint.source.paths import distance, rings
 
@@ -15,6 +17,7 @@ class Closure(NamedTuple):
     files: tuple[str, ...]
     folders: tuple[str, ...]  # the given include paths, then the inferred ones
     replaced: tuple[tuple[str, str], ...]  # copied library headers, each with its stand-in or ""
+    respelled: tuple[tuple[str, str], ...] = ()  # names written for Windows, and as they are here
 
 
 class Includes:
@@ -26,6 +29,7 @@ class Includes:
         self._nearest: dict[tuple[str, str], tuple[str, ...]] = {}
         self._copies: dict[str, str | None] = {}
         self._shadowing: dict[str, bool] = {}
+        self._spellings = Spellings(by_name)
 
     def closure(
         self, folder: str, includes: Iterable[Include], given: tuple[str, ...], infer: bool = True
@@ -34,10 +38,14 @@ class Includes:
         files: dict[str, None] = {}
         inferred: set[str] = set()
         replaced: dict[str, str] = {}
+        respelled: dict[str, str] = {}
         pending = [(folder, includes)]
         while pending:
             beside, wanted = pending.pop()
-            for include in wanted:
+            for written in wanted:
+                include = self._spelled(beside, written, given)
+                if include != written:
+                    respelled[written.name] = include.name
                 path = self._search(beside, include, given)
                 if path is None and infer and (guess := self._infer(beside, include, folder)):
                     path = guess[0]
@@ -46,12 +54,17 @@ class Includes:
                     continue
                 if stand_in := self._copy_of(path):
                     replaced[path] = stand_in if stand_in in stand_in_names() else ""
-                else:
+                elif self._inventory.admits(path):
                     files[path] = None
                     pending.append((os.path.dirname(path), self._inventory[path].includes))
         nearest_first = sorted(inferred, key=lambda other: (distance(folder, other), other))
         folders = tuple(dict.fromkeys((*given, *nearest_first)))
-        return Closure(tuple(files), folders, tuple(sorted(replaced.items())))
+        return Closure(
+            tuple(files),
+            folders,
+            tuple(sorted(replaced.items())),
+            tuple(sorted(respelled.items())),
+        )
 
     def as_compiled(self, folder: str, includes: tuple[Include, ...], inferred: Closure) -> Closure:
         """What a compiler finds with the inferred paths, where the first folder always wins."""
@@ -72,6 +85,15 @@ class Includes:
             found = rings(folder, (path for path in named if path.endswith(ending)))
             self._nearest[key] = found[0] if found else ()
         return self._nearest[key]
+
+    def _spelled(self, beside: str, include: Include, folders: tuple[str, ...]) -> Include:
+        """Windows takes backslashes and any letter case."""
+        if "\\" in include.name:
+            include = include._replace(name=re.sub(r"\\+", "/", include.name))
+        if include.name in stand_in_names() or self._search(beside, include, folders):
+            return include
+        searched = (beside, *folders) if include.quoted else folders
+        return include._replace(name=self._spellings.corrected(include.name, searched))
 
     def _copy_of(self, path: str) -> str | None:
         if path not in self._copies:

@@ -21,7 +21,7 @@ _OPENCL_PATH = re.compile(r'"([^"\n\0]{1,260}\.cl)"')
 
 
 class Include(NamedTuple):
-    name: str
+    name: str  # as written
     quoted: bool
 
 
@@ -41,7 +41,7 @@ def text_digest(text: str) -> str:
 def includes_in(text: str) -> tuple[Include, ...]:
     found = [m for m in _INCLUDE.finditer(text) if "//" not in _line_before(text, m.start())]
     found += _HAS_INCLUDE.finditer(text)
-    return tuple(dict.fromkeys(Include(m[2].replace("\\", "/"), m[1] == '"') for m in found))
+    return tuple(dict.fromkeys(Include(m[2], m[1] == '"') for m in found))
 
 
 def _line_before(text: str, position: int) -> str:
@@ -54,6 +54,7 @@ class Inventory:
     ) -> None:
         self._source = files
         self.text = files.text
+        self.admits = files.admits
         self._cache = cache
         self._fingerprint = fingerprint
         self._gpu_words = gpu_words  # the functions that the configuration models

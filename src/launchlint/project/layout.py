@@ -2,16 +2,22 @@
 
 import os
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from launchlint.cache import Cache, digest, lowering_fingerprint
 from launchlint.config.options import Options
 from launchlint.frontend.clang.request import ParseRequest
 from launchlint.ir.program import Language
-from launchlint.project.compile_commands import Command, Database
+from launchlint.project.builds.finder import Builds, Way, Ways
+from launchlint.project.compile_commands import Database
 from launchlint.project.discovery import Tree
+from launchlint.project.flags import Command, macro_name, spelled_out
 from launchlint.project.includes import Closure, Includes
 from launchlint.project.inventory import Include, Inventory, includes_in
+from launchlint.project.standins import stand_in_for_copy
+from launchlint.project.variants.targets import ARCHITECTURE, with_pins
+from launchlint.source.boundary import Boundary
 from launchlint.source.files import Files
 from launchlint.source.paths import inside, kind_of, upwards
 
@@ -42,10 +48,13 @@ class Layout:
         self.inventory = Inventory(self.files, cache, self.fingerprint, modelled_functions(options))
         self.includes = Includes(self.inventory, tree.by_name)
         self._database = database
+        self._builds = Builds(tree, files, self.file_touches_gpu)
+        self._configured = frozenset(map(macro_name, options.defines))
         self._sources = frozenset(tree.sources)
         self._commands: dict[str, Command] = {}
-        self._closures: dict[str, Closure] = {}
-        self._recipes: dict[str, Recipe] = {}
+        self._closures: dict[object, Closure] = {}
+        self._recipes: dict[tuple[str, Command], Recipe] = {}
+        self._texts: dict[str, str] = {}
         self._real: dict[str, str] = {}
         self._touching: dict[str, bool] = {}
         self.units: list[str] = []  # the files that are parsed by themselves
@@ -93,35 +102,83 @@ class Layout:
         return chosen
 
     def recipe(self, unit: str) -> Recipe:
-        if unit not in self._recipes:
-            command = self._command(unit)
+        return self.recipe_with(unit, self._command(unit))
+
+    def recipe_with(self, unit: str, command: Command) -> Recipe:
+        if (unit, command) not in self._recipes:
             closure = self.includes.as_compiled(
-                os.path.dirname(unit), self._first_includes(unit), self._closure(unit)
+                os.path.dirname(unit),
+                self._first_includes(unit, command),
+                self._closure_with(unit, command),
             )
             language = self._language(unit, command, closure)
-            given = {define.partition("=")[0] for define in self.options.defines}
-            flags = [f"-U{name}" for name in command.undefines if name not in given]
+            flags = [f"-U{name}" for name in command.undefines]
             for path in command.preincludes:
                 flags += ["-include", path]
             if command.standard and ("++" in command.standard) == (language != "c"):
                 flags.append(f"-std={command.standard}")
-            defines = [name for name in command.defines if name.partition("=")[0] not in given]
+            usual = self.options.profile.cuda_arch
+            listed = command.architectures or (usual,)
+            defines = (*self.options.defines, *map(spelled_out, command.defines))
             request = ParseRequest(
                 unit,
                 language,
-                defines=(*self.options.defines, *defines),
-                cuda_arch=self.options.profile.cuda_arch,
+                defines=defines,
+                cuda_arch=usual if usual in listed else listed[-1],
                 flags=tuple(flags),
             )
-            self._recipes[unit] = self._complete(request, closure, self.inventory[unit].digest)
-        return self._recipes[unit]
+            recipe = self._complete(
+                with_pins(request, defines), closure, self.inventory[unit].digest
+            )
+            self._recipes[unit, command] = recipe
+        return self._recipes[unit, command]
+
+    def ways(self, unit: str) -> Ways:
+        """How the build may compile the unit, as far as its text can tell the difference."""
+        if unit in self._database:
+            return Ways((Way(self._command(unit)),))
+
+        def essence(command: Command) -> object:
+            command = self._adopted(command)
+            files = self._closure_with(unit, command).files
+            texts = [self.text(path) for path in (unit, *files)]
+            defines = (d for d in command.defines if any(macro_name(d) in text for text in texts))
+            by_device = any(ARCHITECTURE in text for text in texts)
+            return frozenset(defines), files, by_device and command.architectures
+
+        found, undecided, read = self._builds.ways(unit, essence)
+        return Ways(
+            tuple(way._replace(command=self._adopted(way.command)) for way in found),
+            tuple(name for name in undecided if name not in self._configured),
+            read,
+        )
+
+    def build_key(self, unit: str) -> str:
+        """With the texts of `Ways.files`, it decides the ways, and it is quicker to work out."""
+        return digest(self._command(unit), unit in self._database, *self._builds.candidates(unit))
+
+    def text(self, path: str) -> str:
+        if path not in self._texts:
+            self._texts[path] = self.inventory.text(path)
+        return self._texts[path]
+
+    def refused(self, included: Iterable[str]) -> list[str]:
+        """Those of a unit's files that lie outside the project, and so were not read."""
+        return [p for p in included if not self.files.admits(p) and not stand_in_for_copy(p)]
 
     def built_recipe(self, request: ParseRequest) -> Recipe:
         """For OpenCL source that the program puts together at run time."""
         folder = os.path.dirname(request.path)
         includes = includes_in(request.text.value) if request.text else ()
         inferred = self.includes.closure(folder, includes, request.include_paths)
-        return self._complete(request, self.includes.as_compiled(folder, includes, inferred), "")
+        closure = self.includes.as_compiled(folder, includes, inferred)
+        return self._complete(with_pins(request, self.options.defines), closure, "")
+
+    def changed(self, recipe: Recipe, request: ParseRequest) -> Recipe:
+        """With other macros."""
+        if request == recipe.request:
+            return recipe
+        return Recipe(request, recipe.closure, digest("variant", recipe.key, request))
 
     def find_text(self, path: str, unit: str, home: str) -> str | None:
         """The project file that a program would open by this path."""
@@ -143,12 +200,17 @@ class Layout:
         if not os.path.isfile(path):
             return None
         real = os.path.realpath(path)
-        return real if inside(real, self.tree.root) and self.inventory[real].digest else None
+        return (
+            real
+            if Boundary((self.tree.root,)).holds(real) and self.inventory[real].digest
+            else None
+        )
 
     def _complete(self, request: ParseRequest, closure: Closure, contents: str) -> Recipe:
         late = [folder for folder in closure.folders if self.includes.shadows(folder)]
         request = request._replace(
             replaced=closure.replaced,
+            respelled=closure.respelled,
             include_paths=tuple(folder for folder in closure.folders if folder not in late),
             flags=(*request.flags, *(word for folder in late for word in ("-idirafter", folder))),
         )
@@ -175,27 +237,44 @@ class Layout:
 
     def _command(self, unit: str) -> Command:
         if unit not in self._commands:
-            command = self._database.command(unit)
-            # An installed toolkit or libc would only mix its headers with the stand-ins.
-            folders = [
-                folder
-                for folder in command.include_paths
-                if inside(folder, self.tree.root) or not self.includes.shadows(folder)
-            ]
-            self._commands[unit] = command._replace(include_paths=tuple(folders))
+            listed = unit in self._database
+            command = self._database.command(unit) if listed else self._builds.usual(unit)
+            self._commands[unit] = self._adopted(command)
         return self._commands[unit]
 
-    def _first_includes(self, unit: str) -> tuple[Include, ...]:
-        forced = (Include(path, True) for path in self._command(unit).preincludes)
+    def _adopted(self, command: Command) -> Command:
+        """Without what the user's own options overrule."""
+        # An installed toolkit or libc would only mix its headers with the stand-ins.
+        folders = [
+            folder
+            for folder in command.include_paths
+            if inside(folder, self.tree.root) or not self.includes.shadows(folder)
+        ]
+        profile = self.options.profile
+        return command._replace(
+            include_paths=tuple(folders),
+            defines=tuple(d for d in command.defines if macro_name(d) not in self._configured),
+            undefines=tuple(name for name in command.undefines if name not in self._configured),
+            architectures=command.architectures
+            if profile.name == "default"
+            else (profile.cuda_arch,),
+        )
+
+    def _first_includes(self, unit: str, command: Command) -> tuple[Include, ...]:
+        forced = (Include(path, True) for path in command.preincludes)
         return (*forced, *self.inventory[unit].includes)
 
     def _closure(self, unit: str) -> Closure:
-        if unit not in self._closures:
-            given = (*self.options.include_paths, *self._command(unit).include_paths)
-            self._closures[unit] = self.includes.closure(
-                os.path.dirname(unit), self._first_includes(unit), given
+        return self._closure_with(unit, self._command(unit))
+
+    def _closure_with(self, unit: str, command: Command) -> Closure:
+        key = unit, command.include_paths, command.preincludes
+        if key not in self._closures:
+            given = (*self.options.include_paths, *command.include_paths)
+            self._closures[key] = self.includes.closure(
+                os.path.dirname(unit), self._first_includes(unit, command), given
             )
-        return self._closures[unit]
+        return self._closures[key]
 
     def _language(self, unit: str, command: Command, closure: Closure) -> Language:
         kind = kind_of(unit)

@@ -26,6 +26,7 @@ class Evidence(Enum):
     READ_BY_KERNEL = "warning", "a kernel may read padding without its mattering to any result"
     GUESSED_CODE = "warning", "a name that is not declared, or a part left out, is as guessed"
     GUESSED_KERNEL = "warning", "it is not certain which kernel is launched"
+    GUESSED_BUILD = "warning", "it needs a toolkit, a device or a flag that the project leaves open"
     GUESSED_KERNEL_AND_VALUES = "note", "neither the kernel nor a caller's values are certain"
     # What an unseen caller has to pass.
     CALLERS_AGREE = "warning", "values that agree with each other"

@@ -11,12 +11,11 @@ from launchlint.cache import Cache, default_folder
 from launchlint.config.options import Options, RunOptions
 from launchlint.facts.findings import Report
 from launchlint.linking.questions import Project
-from launchlint.project.compile_commands import load_database
 from launchlint.project.discovery import discover
 from launchlint.project.layout import Layout
+from launchlint.project.reach import open_tree
 from launchlint.run.scheduler import Progress, Scheduler
 from launchlint.run.survey import Survey
-from launchlint.source.files import Files
 
 
 def check(
@@ -34,8 +33,8 @@ def check(
             import_module("launchlint.frontend.unit")
             import_module("launchlint.checking.entry")
         for tree in trees:
-            database = load_database(run.compile_commands, tree.root)
-            project = Project(Layout(tree, options, database, cache, Files(run.overlay)))
+            database, files = open_tree(tree, options, run)
+            project = Project(Layout(tree, options, database, cache, files))
             with closing(Scheduler(project, run.jobs, progress)) as scheduler:
                 reports.append(Survey(project, scheduler).run())
     return Report(

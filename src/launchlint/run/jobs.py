@@ -13,6 +13,7 @@ from launchlint.linking.linked import LinkedProgram
 from launchlint.linking.linker import Node, SymbolIndex
 from launchlint.linking.loading import Loader
 from launchlint.linking.questions import Dependency, Project
+from launchlint.run.variants import in_every_variant
 
 
 class Preload(NamedTuple):
@@ -71,13 +72,17 @@ class Jobs:
         self._loader.failures.update(job.failures)
         layout = self._project.layout
         program = LinkedProgram(self._project, job.entry.unit, self._loader)
-        unit = program.unit(job.entry.unit)
-        if unit is None:
+        if program.unit(job.entry.unit) is None:
             raise RuntimeError(program.failures[job.entry.unit])
-        entry, result = unit.functions[job.entry.key], EntryResult()
-        if entry.kernel or program.uses_gpu(entry):
-            result = analyse_entry(program, entry, layout.options, job.fallback)
-            result = result._replace(findings=tuple(map(program.reproducible, result.findings)))
+
+        def analyse(variant: LinkedProgram) -> EntryResult | None:
+            entry = variant.entry(job.entry)
+            if entry is None or not (entry.kernel or variant.uses_gpu(entry)):
+                return None
+            result = analyse_entry(variant, entry, layout.options, job.fallback)
+            return result._replace(findings=tuple(map(variant.reproducible, result.findings)))
+
+        result = in_every_variant(self._project, program, analyse)
         outcome = _outcome(program, result, job.entry.unit)
         if program.steady:
             stored = outcome._replace(asked=tuple(program.asked.items()))

@@ -13,7 +13,8 @@ from launchlint.ir.program import Site
 from launchlint.ir.source import Span
 from launchlint.linking.symbols import UnitSummary
 from launchlint.project.layout import Layout
-from launchlint.source.paths import kind_of
+from launchlint.source.files import OUTSIDE
+from launchlint.source.paths import kind_of, relative
 from launchlint.source.tokens import COMMENT_OR_STRING, blank
 
 _NAMED_INCLUDES = 3
@@ -121,6 +122,12 @@ def _missing_includes(summary: UnitSummary) -> str:
 
 def _listed(names: Sequence[str], most: int = _NAMED_INCLUDES) -> str:
     return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
+
+
+def outside_includes(layout: Layout, unit: str, summary: UnitSummary) -> Iterator[Problem]:
+    for path in layout.refused(summary.includes)[:1]:
+        remedy = "name its folder with -I to have it read"
+        yield Problem(unit, f"it includes {relative(path)}, which lies {OUTSIDE} ({remedy})")
 
 
 def limits_reached(launches: Iterable[LaunchReport], cut: Mapping[Span, str]) -> Iterator[Problem]:

@@ -26,6 +26,7 @@ from launchlint.run.losses import (
     guessed,
     limits_reached,
     merge_sites,
+    outside_includes,
     unclosed_comment,
     written_sites,
 )
@@ -265,6 +266,7 @@ class Survey:
         for unit, symbols in sorted(scheduler.parsed.items()):
             if unit in relevant or unit in self._seeds:
                 yield from annotation_problems(symbols)
+                yield from outside_includes(self._layout, unit, symbols.summary)
                 summary = symbols.summary
                 lost = damage(unit, summary, relevant.get(unit, ()))
                 if problem := lost or guessed(unit, summary, launches):

@@ -10,8 +10,10 @@ from codecs import BOM_UTF8
 from collections.abc import Iterable
 
 from launchlint.ir.source import Span
+from launchlint.source.boundary import Boundary
 
 MAX_FILE_BYTES = 32 * 2**20
+OUTSIDE = "outside the project"
 ENCODINGS = [
     *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
     *("cp1251", "cp1252", "latin_1"),
@@ -25,22 +27,35 @@ _HALF_A_CHARACTER = re.compile(r'(?<=[^\0-\x7f])\\(?=[ \t]*\n|"[ \t]*[,;)])')
 
 
 class Files:
-    def __init__(self, overlay: Iterable[tuple[str, str]] = ()) -> None:
+    def __init__(
+        self, overlay: Iterable[tuple[str, str]] = (), boundary: Boundary | None = None
+    ) -> None:
+        self._boundary = boundary
+        self._admitted: dict[str, bool] = {}
         self.overlay = dict(overlay)  # by absolute path: text that stands in for the disk's
         self._lines: dict[str, list[str]] = {}
 
-    def read(self, path: str) -> str:
+    def admits(self, path: str) -> bool:
+        if self._boundary is None or path in self.overlay:
+            return True
+        if path not in self._admitted:
+            self._admitted[path] = self._boundary.holds(path)
+        return self._admitted[path]
+
+    def read(self, path: str, most: int = MAX_FILE_BYTES) -> str:
         """The text, with `\\n` line ends. Raises OSError, with the cause in `strerror`."""
         if path in self.overlay:
             return self.overlay[path]
         if self.overlay and (text := self.overlay.get(os.path.realpath(path))) is not None:
             return text
         status = os.stat(path)
+        if not self.admits(path):
+            raise OSError(errno.EACCES, f"it leads {OUTSIDE}", path)
         if not stat.S_ISREG(status.st_mode):
             raise OSError(errno.EINVAL, "not a regular file", path)
-        _check_size(status.st_size)
+        _check_size(status.st_size, most)
         with open(path, "rb") as file:
-            return decode(file.read())
+            return decode(file.read(), most)
 
     def exists(self, path: str) -> bool:
         return path in self.overlay or os.path.exists(path)
@@ -62,15 +77,15 @@ class Files:
         return lines[span.line - 1] if 0 < span.line <= len(lines) else ""
 
 
-def _check_size(size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise OSError(errno.EFBIG, f"larger than {MAX_FILE_BYTES >> 20} MiB")
+def _check_size(size: int, most: int) -> None:
+    if size > most:
+        raise OSError(errno.EFBIG, f"larger than {most >> 20} MiB")
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, most: int = MAX_FILE_BYTES) -> str:
     from charset_normalizer import from_bytes
 
-    _check_size(len(data))
+    _check_size(len(data), most)
     readings = from_bytes(
         data.removeprefix(BOM_UTF8),
         threshold=float("inf"),

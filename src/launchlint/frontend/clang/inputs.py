@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Collection, Iterable
+from itertools import pairwise
 
 from launchlint.frontend.clang.launch_scan import find_launches
 from launchlint.frontend.clang.libclang import bundle_directory
 from launchlint.frontend.clang.request import ParseFailure, ParseRequest
-from launchlint.source.files import Files
+from launchlint.source.files import OUTSIDE, Files
 from launchlint.source.tokens import blank_comments_and_strings
 
 STAND_INS = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "include")
@@ -23,9 +25,13 @@ _FLAGS = {
     "cuda": f"""-x cuda {_CXX} --cuda-host-only -nocudainc -nocudalib --cuda-path=/nonexistent
         -fgpu-rdc -D__CUDACC__ -D__NVCC__ -D__CUDACC_VER_MAJOR__=12 -D__CUDACC_VER_MINOR__=4
         -D__CUDACC_VER_BUILD__=131 -D__CUDACC_EXTENDED_LAMBDA__""",
-    "opencl": "-x cl -cl-std=CL1.2 -target spir64",
+    "opencl": "-x cl -cl-std=CL1.2 -target spir64 -D__OPENCL_VERSION__=300",
 }
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*(?:"([^"\n]+)"|<([^>\n]+)>)', re.MULTILINE)
+_EMBED = re.compile(r"^([ \t]*(?:#|%:)(?:[ \t]|/\*.*?\*/)*)embed\b", re.MULTILINE)
+# It comes after clang's own header, which defines some of these macros itself.
+_FEATURES = os.path.join(STAND_INS, "launchlint_features.h")
+_REFUSAL = f"#error this file was not read: it lies {OUTSIDE}\n".encode()
 _SPACED_CLOSER = re.compile(r">(?:[ \t]*>){2}(?=[\s\\]*\()")
 
 
@@ -43,6 +49,7 @@ def arguments(request: ParseRequest, device: bool = False) -> list[str]:
         flags += ["-I", folder]
     if request.language == "opencl":
         flags += ["-isystem", _clang_headers()]
+        flags += ["-include", _FEATURES] if request.features else []
     else:
         flags += ["-isystem", STAND_INS]
         flags += ["-include", os.path.join(STAND_INS, _PRELUDES[request.language])]
@@ -66,11 +73,18 @@ def overrides(request: ParseRequest, files: Files) -> dict[str, bytes]:
         main = files.read(request.path) if request.text is None else request.text.value
     except OSError as error:
         raise ParseFailure(f"cannot read the file: {error.strerror}") from None
+    main = _respelled(main, request)
     found = {request.path: _encode(main, request)}
+    if request.features:
+        found[_FEATURES] = "".join(
+            f"#undef {name}\n" + f"#define {name} 1\n" * present
+            for name, present in request.features
+        ).encode()
     for copy, name in request.replaced:
         found[copy] = os.fsencode(_inclusion(name) if name else "")
     seen = set(map(os.path.realpath, found))
-    pending = [(request.path, main)]
+    forced = (path for flag, path in pairwise(request.flags) if flag == "-include")
+    pending = [(request.path, "".join(f'#include "{path}"\n' for path in forced) + main)]
     while pending:
         includer, source = pending.pop()
         for quoted, angled in _INCLUDE.findall(source):
@@ -79,16 +93,40 @@ def overrides(request: ParseRequest, files: Files) -> dict[str, bytes]:
             if path is None or (real := os.path.realpath(path)) in seen:
                 continue
             seen.add(real)
+            if not files.admits(path):
+                if files.admits(os.path.normpath(path)):  # under that name it would look harmless
+                    raise ParseFailure(f"it includes {real}, which lies {OUTSIDE}")
+                found[path] = _REFUSAL
+                continue
             if not os.path.isfile(path):
                 raise ParseFailure(f"it includes {path}, which is not a regular file")
             try:
                 header = files.read(path)
             except OSError:
                 continue  # clang reports it, if the include is active
-            header = _stand_in_for(path, header) or header
+            header = _stand_in_for(path, header) or _respelled(header, request)
             found[path] = _encode(header, request)
             pending.append((path, header))
     return found
+
+
+def check_confined(read: Iterable[str], given: Collection[str], files: Files) -> None:
+    """An include through a macro is seen only once clang has followed it."""
+    for name in read:
+        if not files.admits(name) and os.path.realpath(name) not in map(os.path.realpath, given):
+            raise ParseFailure(f"it includes {name}, which lies {OUTSIDE}")
+
+
+def _respelled(source: str, request: ParseRequest) -> str:
+    """No correction is longer than the name, so all else keeps its place."""
+    names = dict(request.respelled)
+
+    def corrected(line: re.Match[str]) -> str:
+        name = line[1] or line[2]
+        before, _, closer = line[0].rpartition(name)
+        return (before + names.get(name, name) + closer).ljust(len(line[0]))
+
+    return _INCLUDE.sub(corrected, source) if names else source
 
 
 def _find(name: str, folders: list[str]) -> str | None:
@@ -113,6 +151,8 @@ def _inclusion(stand_in: str) -> str:
 def _encode(source: str, request: ParseRequest) -> bytes:
     if request.language == "cuda" and re.search(r"<<[ \t]+<|>[ \t]+>>|>>[ \t]+>", source):
         source = _join_chevrons(source)
+    if "embed" in source:  # it would read any file, and clang does not list which
+        source = _EMBED.sub(r"\1error", source)
     return source.encode("utf-8", "replace")
 
 

@@ -18,6 +18,8 @@ class ParseRequest(NamedTuple):
     flags: tuple[str, ...] = ()  # more clang flags, such as -std=, -U and -include
     text: Text | None = None  # source built at run time: parsed as `path`, reported where written
     replaced: tuple[tuple[str, str], ...] = ()  # copied library headers, each with a stand-in or ""
+    respelled: tuple[tuple[str, str], ...] = ()  # names in #include lines, each with its correction
+    features: tuple[tuple[str, bool], ...] = ()  # macros that an OpenCL device defines, or does not
 
 
 class ParseFailure(Exception):

@@ -6,7 +6,7 @@ import re
 
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor, api, lazy
-from launchlint.frontend.clang.parsing import Error, Parse
+from launchlint.frontend.clang.parsing import Error, Parse, Position
 from launchlint.frontend.completion import declarations, pasted
 from launchlint.frontend.completion.declarations import Declarations
 from launchlint.frontend.completion.draft import Change, Draft
@@ -54,6 +54,8 @@ class Names:
         headers = len(self._declared.headers), len(self._declared.from_library)
         for error in self._parse.errors:
             file, offset = self._parse.spelled(error.location)
+            if file is None:
+                file, offset = self._use_of_unknown_macro(error)
             if file is not None and not file.library and not error.file.library:
                 self._read(error, file.path, offset)
         unknown = {
@@ -64,6 +66,16 @@ class Names:
             for name, uses in unknown.items():
                 self._guess(name, uses)
         return any([draft.change(changes) for draft, changes in self._changes.items()])  # noqa: C419
+
+    def _use_of_unknown_macro(self, error: Error) -> Position:
+        """A macro whose value a build leaves unknown is given to clang as `-DNAME=NAME`."""
+        name = "".join(re.findall(r"'(\w+)'", error.message)[:1])
+        if f"{name}={name}" in self._parse.request.defines:
+            if error.file.text.startswith(name, error.offset):
+                return Position(error.file, error.offset)
+            if error.message.startswith("unknown type"):  # it is used through another macro
+                self._declared.kinds[name] = "type"
+        return Position(None, 0)
 
     def _read(self, error: Error, path: str, offset: int) -> None:
         message, declared = error.message, self._declared

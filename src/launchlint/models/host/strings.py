@@ -3,6 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
+from functools import reduce
+from itertools import product
+from math import prod
+from operator import and_
 from typing import NamedTuple
 
 from launchlint.engine import variables
@@ -10,6 +15,8 @@ from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import filler, substring
 from launchlint.engine.model import CallSite, Model
 from launchlint.engine.values import (
+    NULL,
+    Choice,
     Contents,
     Int,
     Pointer,
@@ -20,14 +27,21 @@ from launchlint.engine.values import (
     new_input,
     new_opaque,
     number,
+    one_of,
 )
 from launchlint.ir.source import Text
 from launchlint.ir.types import LONG, POINTER
 from launchlint.models.host.libc import write_range
-from launchlint.solver.terms import Variable, const
+from launchlint.solver.terms import Term, Variable, const
 
 _CONVERSION = re.compile(r"%([-+ #0]*\d*(?:\.\d+)?)(?:hh|h|ll|l|z|j|t|L)?([a-zA-Z%])")
 UNKNOWN_PART = "\x1a"  # stands in a text for a part that is not known
+MAX_POSSIBLE_TEXTS = 4
+_POSSIBLE = "possible texts"
+
+
+class _Fills(NamedTuple):
+    template: Text  # the text with gaps, of which this is one complete form
 
 
 class File(NamedTuple):
@@ -96,11 +110,24 @@ def _compare(call: CallSite) -> Value:
     return integer((mine > theirs) - (mine < theirs))
 
 
+def possible_texts(call: CallSite, position: int) -> list[tuple[Term, Text | None]]:
+    """A string that is one of a few, each with its condition."""
+    memory = call.memory
+    pointers, text = memory.live_targets(call.arguments[position]), call.text(position)
+    if text is not None and not is_whole(text) and pointers[0][1].offset.constant == 0:
+        noted = memory.live_targets(memory.attribute(pointers[0][1].region, _POSSIBLE) or NULL)
+        if all(pointer.region.payload == _Fills(text) for _, pointer in noted):
+            pointers = noted
+    return [(when, memory.text_at(pointer)) for when, pointer in pointers]
+
+
 def _format(position: int) -> Model:
     def model(call: CallSite) -> Value:
         pattern = call.text(position)
-        text = None if pattern is None else _formatted(call, pattern, position + 1)
+        text = None if pattern is None else _formatted(call, pattern, position + 1, {})
         _put_text(call, call.arguments[0], text)
+        if pattern is not None and text is not None and not is_whole(text):
+            _note_possible(call, pattern, position + 1, text)
         return (
             integer(len(text.value))
             if text is not None and is_whole(text)
@@ -110,7 +137,23 @@ def _format(position: int) -> Model:
     return model
 
 
-def _formatted(call: CallSite, pattern: Text, position: int) -> Text:
+def _note_possible(call: CallSite, pattern: Text, first: int, text: Text) -> None:
+    """What the gaps of some build options may hold, as in `"-DT=%s", wide ? "double" : "float"`."""
+    places = [n for n in range(first, len(call.arguments)) if isinstance(call.arguments[n], Choice)]
+    fillings = [possible_texts(call, place) for place in places] if "-D" in text.value else []
+    region = call.region(0)
+    if region is None or not 1 < prod(map(len, fillings)) <= MAX_POSSIBLE_TEXTS:
+        return
+    options = []
+    for filling in product(*fillings):
+        parts = {place: _or_gap(part) for place, (_, part) in zip(places, filling, strict=True)}
+        pointer = new_text(call, _formatted(call, pattern, first, parts))
+        pointer.region.payload = _Fills(text)
+        options.append((reduce(and_, (when for when, _ in filling)), pointer))
+    call.memory.set_attribute(region, _POSSIBLE, one_of(options), NULL)
+
+
+def _formatted(call: CallSite, pattern: Text, position: int, chosen: Mapping[int, Text]) -> Text:
     text, done = Text(""), 0
     for match in _CONVERSION.finditer(pattern.value):
         text, done = text.then(substring(pattern, done, match.start())), match.end()
@@ -118,7 +161,7 @@ def _formatted(call: CallSite, pattern: Text, position: int) -> Text:
         part = Text("%") if kind == "%" else None
         if kind != "%" and position < len(call.arguments):
             if kind == "s":
-                part = call.text(position)
+                part = chosen.get(position) or call.text(position)
             elif kind in "diuxX" and (value := call.constant(position)) is not None:
                 part = Text(f"%{flags}{kind}" % value)
             position += 1

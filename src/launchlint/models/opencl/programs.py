@@ -8,14 +8,20 @@ from typing import NamedTuple
 from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import ZEROS, substring
 from launchlint.engine.model import CallSite, Model, Unmodelled
-from launchlint.engine.values import Pointer, Value, integer, moved, number, one_of
+from launchlint.engine.values import Pointer, Value, integer, moved, number, one_of, targets
 from launchlint.ir.program import Function
 from launchlint.ir.source import Text
 from launchlint.ir.types import POINTER, SIZE, UINT
-from launchlint.models.host.strings import UNKNOWN_PART, is_whole, texts_in_array
+from launchlint.models.host.strings import (
+    MAX_POSSIBLE_TEXTS,
+    UNKNOWN_PART,
+    is_whole,
+    possible_texts,
+    texts_in_array,
+)
 from launchlint.models.opencl.layouts import interned
 from launchlint.models.opencl.queues import succeed
-from launchlint.solver.terms import const
+from launchlint.solver.terms import TRUE, Term, const
 
 MAX_SOURCE_PARTS = 400
 _UNKNOWN_VALUE = re.compile(rf"(-D\s*(\w+))=\S*{UNKNOWN_PART}\S*")
@@ -73,9 +79,12 @@ def _length(call: CallSite, position: int) -> int | None:
 
 
 def _build(call: CallSite) -> None:
-    options = Text("") if call.is_null(3) else call.text(3) or Text(UNKNOWN_PART)
-    build = interned(call, Build(options.value.partition("\0")[0]))
-    call.memory.poke(call.arguments[0], POINTER, build)
+    possible = [] if call.is_null(3) else possible_texts(call, 3)
+    known = [(when, text.value.partition("\0")[0]) for when, text in possible if text is not None]
+    if not known or len(known) < len(possible) or len(known) > MAX_POSSIBLE_TEXTS:
+        known = [(TRUE, UNKNOWN_PART if possible else "")]
+    builds = ((when, targets(interned(call, Build(options)))[0][1]) for when, options in known)
+    call.memory.poke(call.arguments[0], POINTER, one_of(builds))
 
 
 def _link(call: CallSite) -> Value:
@@ -86,11 +95,17 @@ def _link(call: CallSite) -> Value:
     return call.read(5, POINTER)
 
 
+def _builds_of(call: CallSite, program: Pointer) -> list[tuple[Term, str]]:
+    """The options that it may have been built with, each with its condition."""
+    stored = call.memory.live_targets(call.memory.peek(program, POINTER))
+    builds = [(when, b.options) for when, p in stored if isinstance(b := p.region.payload, Build)]
+    followed = len(builds) == len(stored) <= MAX_POSSIBLE_TEXTS
+    return builds if followed else [(TRUE, UNKNOWN_PART)]
+
+
 def _options_of(call: CallSite, program: Pointer) -> str:
-    builds = [
-        p.region.payload for _, p in call.memory.live_targets(call.memory.peek(program, POINTER))
-    ]
-    return builds[0].options if len(builds) == 1 and isinstance(builds[0], Build) else UNKNOWN_PART
+    builds = _builds_of(call, program)
+    return builds[0][1] if len(builds) == 1 else UNKNOWN_PART
 
 
 def _needs_uniform_groups(options: str) -> bool | None:
@@ -103,8 +118,8 @@ def _needs_uniform_groups(options: str) -> bool | None:
 
 
 def _known_options(options: str) -> str:
-    """A macro of unknown value becomes an undeclared name, so its uses prove nothing."""
-    options = _UNKNOWN_VALUE.sub(r"\1=unknown_value_of_\2", options)
+    """A macro of unknown value stands for its own name: an undeclared one, which proves nothing."""
+    options = _UNKNOWN_VALUE.sub(r"\1=\2", options)
     return _UNKNOWN_WORD.sub("", _UNKNOWN_FOLDER.sub("", options))
 
 
@@ -130,8 +145,8 @@ def _source_of(program: Pointer) -> Text | None:
     return source if source is not None and source.value.strip(UNKNOWN_PART) else None
 
 
-def _find_kernel(call: CallSite, program: Pointer, name: str) -> KernelObject:
-    source, options = _source_of(program), _options_of(call, program)
+def _find_kernel(call: CallSite, program: Pointer, name: str, options: str) -> KernelObject:
+    source = _source_of(program)
     if source is None:
         return guess_kernel(call, name, options)
     function = next((k for k in _kernels_in(call, source, options) if k.name == name), None)
@@ -172,9 +187,11 @@ def _create_kernel(call: CallSite) -> Value:
         return new_object(call, KernelObject(call.written(1), None, missing=missing))
     programs = call.memory.live_targets(call.arguments[0])
     programs = tuple(p for p in programs if p[1].region.origin not in memory.NO_MEMORY) or programs
+    wanted = name.value.partition("\0")[0]
     return one_of(
-        (when, new_object(call, _find_kernel(call, program, name.value.partition("\0")[0])))
+        (when & built, new_object(call, _find_kernel(call, program, wanted, options)))
         for when, program in programs
+        for built, options in _builds_of(call, program)
     )
 
 
@@ -184,11 +201,11 @@ def _create_only_kernel(call: CallSite) -> None:
     source = None if region is None else _source_of(Pointer(region))
     if region is None or source is None or not is_whole(source):
         raise Unmodelled
-    kernels = _kernels_in(call, source, _options_of(call, Pointer(region)))
+    options = _options_of(call, Pointer(region))
+    kernels = _kernels_in(call, source, options)
     if len(kernels) == 1:
-        call.write(
-            2, POINTER, new_object(call, _find_kernel(call, Pointer(region), kernels[0].name))
-        )
+        kernel = _find_kernel(call, Pointer(region), kernels[0].name, options)
+        call.write(2, POINTER, new_object(call, kernel))
     else:
         for _, pointer in call.memory.live_targets(call.arguments[2]):
             call.memory.forget(pointer.region)
