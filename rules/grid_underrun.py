@@ -92,6 +92,8 @@ def _short_grid(analysis: Analysis, launch: Launch, work: Unreached) -> Finding:
     sizing = {variable for size in (*launch.grid, *launch.block) for variable in size.variables}
     if any(v.kind == "caller" and v not in sizing for v in limit.limit.variables):
         example.capped("note")
+    if sizing.isdisjoint(limit.limit.variables):  # the user says how many blocks there are
+        example = analysis.tuned(example, launch.grid[work.axis])
     name = wording.name_of(access.buffer, access.pointer)
     return finding(
         example,

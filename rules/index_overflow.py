@@ -83,6 +83,9 @@ def index_overflow(analysis: Analysis) -> Iterator[Finding]:
         )
         # One wrap feeds many buffers, and is one root cause.
         found = found._replace(buffer=f"line {wrap.span.line}")
+        if found.severity == "note":
+            kernel = use.launch.kernel_span if use.launch is not None else None
+            found = found._replace(scope=wrap.host_function or kernel)
         if use.launch is not None:
             found = found._replace(route=route_to(use.launch))
         if use.launch is not None and in_kernel:

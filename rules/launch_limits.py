@@ -73,7 +73,6 @@ from launchlint.api import (
     wording,
 )
 
-LARGEST_ORDINARY_INPUT = 2**17
 LARGEST_POSSIBLE_INPUT = 2**36  # no device holds more floats
 
 
@@ -117,7 +116,11 @@ def _nearest_breach(analysis: Analysis, launch: Launch) -> tuple[Breach, Example
     for breach in limits(launch, analysis.profile):
         if (example := _example(analysis, launch, breach)) is None:
             continue
-        _weigh(analysis, example, breach)
+        example = analysis.refused(example, breach.value)
+        if example(breach.value) < 1:
+            # A block that is computed to be empty is a slip, however small the size has to be.
+            block = breach.value in (*launch.block, *_local_size(launch))
+            example = analysis.at_usual_sizes(example, tiny_counts=block)
         if example.severity != "note":
             return breach, example
         if not _is_idle(example, breach, analysis.profile):
@@ -127,7 +130,7 @@ def _nearest_breach(analysis: Analysis, launch: Launch) -> tuple[Breach, Example
 
 def _example(analysis: Analysis, launch: Launch, breach: Breach) -> Example | None:
     example = analysis.example(
-        launch.guard, breach.fault, wraps=launch.wraps, least=(breach.value,)
+        launch.guard, breach.fault, wraps=launch.wraps, least=(breach.value,), before=launch.order
     )
     if example is None and breach.value.mentions("caller"):
         # Checks that were not understood may rule it out, which still leaves a note.
@@ -136,18 +139,12 @@ def _example(analysis: Analysis, launch: Launch, breach: Breach) -> Example | No
     return example
 
 
+def _local_size(launch: Launch) -> tuple[Term, ...]:
+    return (launch.ndrange.local_size or ()) if launch.ndrange is not None else ()
+
+
 def _largest_input(example: Example) -> int:
     return max(map(example, example.inputs), default=0)
-
-
-def _weigh(analysis: Analysis, example: Example, breach: Breach) -> None:
-    if example.severity == "error":
-        return
-    kinds = {variable.kind for variable in example.inputs}
-    large = _largest_input(example) > LARGEST_ORDINARY_INPUT
-    unchecked = ("caller" in kinds or large) and not analysis.admitted(example)
-    if unchecked or "device" in kinds or ("caller" in kinds and example(breach.value) < 1):
-        example.capped("note")
 
 
 def _is_idle(example: Example, breach: Breach, profile: Profile) -> bool:

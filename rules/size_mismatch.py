@@ -101,7 +101,9 @@ def _exceeds(analysis: Analysis, copy: Transfer, side: Endpoint) -> Finding | No
     end = copy.end(side)
     moves = (copy.width >= 1) & (copy.height >= 1) & (copy.depth >= 1)
     fault = (end > side.extent) | (side.offset < 0)
-    example = analysis.example((*copy.guard, moves), fault, wraps=copy.wraps, least=(side.offset,))
+    example = analysis.example(
+        (*copy.guard, moves), fault, wraps=copy.wraps, least=(side.offset,), before=copy.order
+    )
     if example is None:
         return None
     example = analysis.weighed(example, side.extent)

@@ -125,13 +125,14 @@ def _remainder(
     limits = (v for v in used if v.kind == "device" and v in local.variables)
     usual = all_of(any_of(map(limit.equals, POWERS_OF_TWO)) for limit in limits)
     example = analysis.example(
-        (*launch.guard, usual), fault, wraps=launch.wraps, least=(total, local)
+        (*launch.guard, usual), fault, wraps=launch.wraps, least=(total, local), before=launch.order
     )
-    if example is None or example.severity == "error":
-        return example
+    if example is None:
+        return None
     # Whoever passes the sizes in may well keep them in step.
-    supplied = any(variable.kind == "caller" for variable in example.inputs)
-    return example.capped("note") if supplied else example
+    if example.severity != "error" and any(v.kind == "caller" for v in example.inputs):
+        example.capped("note")
+    return analysis.at_usual_sizes(analysis.tuned(example, local))
 
 
 def _report(

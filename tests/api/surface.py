@@ -50,7 +50,8 @@ def defined_in(module):
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
             yield node.name
         elif isinstance(node, ast.Assign):
-            yield from (target.id for target in node.targets)
+            yield from (target.id for target in node.targets if target.id != "__all__")
+    yield from getattr(module, "__all__", ())
 
 
 def surface():

@@ -8,11 +8,12 @@ from launchlint.facts.findings import Finding, Reason, Related, Witness
 from launchlint.facts.scenario import Fault, Scenario
 from launchlint.facts.trace import Access, Allocation, Guard, Launch, Trace, Transfer, Wrap
 from launchlint.ir.source import Span
-from launchlint.queries import contracts, scenarios
+from launchlint.queries import contracts, scenarios, shapes
 from launchlint.queries.answers import Answers
 from launchlint.queries.bounds import thread_order, thread_question, weigh_callers
 from launchlint.queries.examples import Example, Outcome, Question, selectors
 from launchlint.queries.gaps import Gap, Unreached
+from launchlint.queries.preconditions import recognisable, settled
 from launchlint.queries.severity import NO_CAP, Evidence, severity_of
 from launchlint.queries.spills import Spill
 from launchlint.queries.wraps import Overflow
@@ -50,14 +51,18 @@ class Analysis:
         wraps: Sequence[Wrap] = (),
         least: Sequence[Term] = (),
         reachable: bool = False,
+        before: int = 0,
     ) -> Example | None:
         """Values under which the host gets to `guard` and `fault` holds, if that is certain.
 
         The terms in `least` are made as small as they can be. With `reachable`, tests of opaque
-        values on the way need only be passable.
+        values on the way need only be passable. Given the fault's `order` as `before`, the values
+        also get past the copies that the program checks on its way there.
         """
         question = Question(fault, guard, (), tuple(wraps), tuple(least), reachable=reachable)
         outcome = self.finder.examine(question)
+        if isinstance(outcome, Example):
+            outcome = self._answers.run.reached(outcome, before)
         return outcome if isinstance(outcome, Example) else None
 
     def thread_example(
@@ -91,8 +96,23 @@ class Analysis:
         return contracts.breach(self.finder, launch, access)
 
     def weighed(self, example: Example, extent: Term) -> Example:
-        """The example, as a note if it needs an unseen caller's values to disagree."""
-        return weigh_callers(self.finder, example, extent, None)
+        """The example as a note if it only breaks a precondition, and else at usual sizes."""
+        example = weigh_callers(self.finder, example, extent, None)
+        return settled(self.finder, self._answers.run, example, extent)
+
+    def refused(self, example: Example, size: Term) -> Example:
+        """The example of a `size` that the API refuses, as a note if the code is not to blame."""
+        return shapes.weigh_shape(self.finder, self._answers.run, example, size)
+
+    def tuned(self, example: Example, size: Term) -> Example:
+        """The example, as a note if its user chose `size` and that sets only a launch's shape."""
+        return shapes.weigh_choice(self.finder, self._answers.run, example, size)
+
+    def at_usual_sizes(self, example: Example, *, tiny_counts: bool = False) -> Example:
+        """The same fault at a size such as 1000. If only tiny sizes fail, it is a note."""
+        if tiny_counts and example.severity != "note":
+            return recognisable(self.finder, self._answers.run, example, 0)
+        return settled(self.finder, self._answers.run, example, None)
 
     def chosen_by_caller(self, guard: Guard) -> bool:
         """Whether a flag or a mode from an unseen caller decides that execution gets there."""
@@ -165,6 +185,9 @@ def finding(
             supplied = example is not None and any(v.kind == "caller" for v in example.inputs)
             evidence = [Evidence.GUESSED_KERNEL_AND_VALUES if supplied else Evidence.GUESSED_KERNEL]
     inputs = () if example is None else example.named_inputs
+    requires = "" if example is None else example.requires
+    if requires:
+        help = f"check that `{requires}` first, or state it with `// launchlint: assume`"
     return Finding(
         "",
         severity_of(evidence, NO_CAP if example is None else example.severity),
@@ -177,4 +200,5 @@ def finding(
         kernel=launch.kernel if launch is not None else "",
         buffer=buffer.name if buffer is not None else "",
         sites=(launch.site,) if launch is not None else (),
+        requires=requires,
     )

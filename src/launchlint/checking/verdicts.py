@@ -41,8 +41,22 @@ def by_root_cause(findings: Iterable[Finding]) -> tuple[Finding, ...]:
             for buffer in (found.buffer, None):
                 places.setdefault((found.rule, found.span, found.kernel, buffer), group)
         group.append(found)
-    joined = map(_joined, groups)
+    joined = map(_joined, _by_scope(groups))
     return tuple(sorted(joined, key=lambda found: (found.span, found.rule, found.message)))
+
+
+def _by_scope(groups: Iterable[list[Finding]]) -> list[list[Finding]]:
+    """Notes that share a scope are one finding, led by the one that needs the smallest inputs."""
+    merged: dict[object, list[Finding]] = {}
+    for group in sorted(groups, key=lambda group: (_largest_input(group[0]), group[0].span)):
+        first = group[0]
+        key = (first.rule, first.scope) if first.scope and _is_note(first) else id(group)
+        merged.setdefault(key, []).extend(group)
+    return list(merged.values())
+
+
+def _largest_input(found: Finding) -> int:
+    return max((value for _, value in found.witness.inputs), default=0) if found.witness else 0
 
 
 def without(finding: Finding, accepted: Callable[[Finding], bool]) -> Finding | None:
@@ -131,6 +145,12 @@ def conclude(
         for result in results
         for found in result.findings
     )
+    preconditions: dict[Span, list[Finding]] = {}
+    for result in results:
+        for found in filter(lambda found: found.requires, result.findings):
+            for span in found.sites:
+                if not result.fallback or span in missed or span not in called:
+                    preconditions.setdefault(span, []).append(found)
     faults: dict[Span, list[Reason]] = {}
     for found in findings:
         for span in found.sites if found.severity != "note" else ():
@@ -144,7 +164,17 @@ def conclude(
         _verdict(known[span], reached.get(span, []), missed.get(span), faults.get(span))
         for span in sorted(known)
     )
-    return findings, tuple(launches)
+    return findings, tuple(_requiring(x, preconditions.get(x.span, [])) for x in launches)
+
+
+def _requiring(report: LaunchReport, notes: Sequence[Finding]) -> LaunchReport:
+    """A launch that has an unchecked precondition is not safe, and says what it needs."""
+    needs = dict.fromkeys(part for found in notes for part in found.requires.split(" and "))
+    report = report._replace(requirements=(*needs, *report.requirements))
+    if notes and report.verdict == "safe":
+        reason = Reason("unchecked-input", notes[0].message, notes[0].help, notes[0].span)
+        return report._replace(verdict="unknown", reasons=(reason,))
+    return report
 
 
 def _from_fallback(found: Finding, missed: dict[Span, str], called: set[Span]) -> Finding:

@@ -30,10 +30,12 @@ from launchlint.engine.values import (
     truth,
     type_range,
     unknown_condition,
+    wraps_in,
 )
 from launchlint.facts.trace import Limit, Wrap
 from launchlint.ir import nodes as ir
 from launchlint.ir.printer import describe
+from launchlint.ir.source import Span
 from launchlint.ir.types import Type
 from launchlint.platforms import PLATFORMS
 from launchlint.solver.operators import bitwise, div, ite, mod, pow2, unwrapped, wrap
@@ -77,6 +79,8 @@ def binary(m: Machine, op: str, left: Value, right: Value, type: Type, node: Ope
         second = _shift_count(m, op, second, type)
     if op in ("+", "-", "*", "<<"):
         return fitted(m, _ring(op, first, second, type), type, marks, node)
+    if op == "^" and type.signed:
+        return _signed_xor(left, right, type)
     if op in _BITWISE:
         return Int(_bitwise(op, first, second, type), NO_MARKS if op != "|" else marks)
     if op == ">>":
@@ -133,6 +137,20 @@ def _congruent(term: Term, modulus: int) -> Term:
     if not term.parts and modulus - _NEGATIVE_CONSTANT <= term.value < modulus:
         return term - modulus
     return unwrapped(term, modulus)
+
+
+def _signed_xor(left: Value, right: Value, type: Type) -> Int:
+    """A hash wraps on purpose, so its operands count with the sign that wrapping gives them."""
+    least, most = type_range(type)
+    terms, marks = [], NO_MARKS
+    for operand in (left, right):
+        wraps = wraps_in(marks_of(operand))
+        if all(each.needs_large for each in wraps):
+            terms.append(number(operand))
+            marks = joined(marks, frozenset(wraps))
+        else:
+            terms.append(wrap(number(operand), least, most - least + 1))
+    return Int(bitwise("bitxor", *terms), marks)
 
 
 def _bitwise(op: str, first: Term, second: Term, type: Type) -> Term:
@@ -195,9 +213,17 @@ def fitted(
             text,
             not exact,
             least <= small_low and small_high <= most,
+            _users_function(m) if m.thread is None else None,
         )
         marks = joined(marks, frozenset((mark,)))
     return Int(term if exact else wrap(term, least, most - least + 1), marks)
+
+
+def _users_function(m: Machine) -> Span | None:
+    frame = m.frame
+    while frame.function.span is None and frame.parent is not None:
+        frame = frame.parent
+    return frame.function.span
 
 
 def _with_pointer(op: str, left: Value, right: Value) -> Value | None:

@@ -16,6 +16,7 @@ from launchlint.facts.findings import Reason
 from launchlint.ir import nodes as ir
 from launchlint.ir.program import Function
 from launchlint.ir.walk import walk
+from launchlint.solver.terms import Variable
 
 
 def invoke(
@@ -39,12 +40,17 @@ def invoke(
             # A kernel's parameters are copies of bytes; the host destroys its own.
             owned = parameter._replace(destructor=None) if function.kernel else parameter
             frame.scopes[0].append((address.region, owned))
-            if parameter.span is not None and isinstance(value, Int):
+            if parameter.span is not None and isinstance(value, Int) and not _is_word(value):
                 variables.name_after(m, value, parameter.name, parameter.type)
         body = (
             function.device_body if m.thread is not None and function.device_body else function.body
         )
         return _run_body(m, function, body)
+
+
+def _is_word(value: Int) -> bool:
+    """`argv[2]` tells a user what to set, which the name of some helper's parameter does not."""
+    return isinstance(value.term, Variable) and value.term.name.endswith("]")
 
 
 def _run_body(m: Machine, function: Function, body: ir.Block) -> Value:

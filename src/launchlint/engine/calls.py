@@ -7,7 +7,7 @@ from functools import partial
 
 from launchlint.engine import variables
 from launchlint.engine.bodies import invoke
-from launchlint.engine.expressions import label
+from launchlint.engine.expressions import label, label_members
 from launchlint.engine.machine import Frame, Machine
 from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import zero_of
@@ -41,6 +41,8 @@ def call(models: Models, m: Machine, node: ir.Call) -> Value:
         )
     if node.span is not None and m.thread is None:
         label(m, result, node)
+        if m.recorder.provisional:
+            label_members(m, node, arguments)
     return result
 
 
@@ -89,6 +91,7 @@ def dispatch(
         return opaque_call(m, describe(node.callee), arguments, node, library=False)
     reference = code.reference
     if reference.noreturn and any(isinstance(argument, ir.String) for argument in node.arguments):
+        m.refuse()
         raise m.stop()  # it reports an error, and its body is not worth parsing
     model = models.declared(reference.name)
     if model is None:
@@ -103,6 +106,7 @@ def dispatch(
             result = model(CallSite(m, reference.name, arguments, node))
             return zero_of(node.type) if result is None else result
     if reference.noreturn:
+        m.refuse()
         raise m.stop()
     if not reference.library and m.thread is None:
         variables.expose_unset_globals(m)

@@ -69,6 +69,7 @@ def execute(
         tuple(m.recorder.defaults),
         tuple(m.recorder.guesses),
         tuple(m.recorder.undeclared),
+        refusals=tuple(fact for fact in recorded if isinstance(fact, facts.Refusal)),
     )
 
 

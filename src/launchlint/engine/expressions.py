@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from launchlint.engine import arithmetic, floats, variables
@@ -37,6 +37,8 @@ from launchlint.solver.terms import FALSE, INPUT_KINDS, TRUE, Variable, const, s
 
 _EFFECTS = (ir.Assign, ir.Update, ir.Call, ir.Lost, ir.Construct, ir.New, ir.Launch, ir.Throw)
 _EFFECTS_OR_SCOPES = (*_EFFECTS, ir.Sequence, ir.Temporary)
+
+_PARSED_WORD = re.compile(r"^[\w:]+\((\w+\[\d+\])(?:, .*)?\)$")  # `atoi(argv[2])`
 
 
 def is_pure(node: ir.Expr) -> bool:
@@ -99,12 +101,21 @@ def _settled(m: Machine, value: Value) -> Value:
     return value if term is value.term else Int(term, value.marks)
 
 
+def label_members(m: Machine, node: ir.Call, arguments: Sequence[Value]) -> None:
+    """Names the inputs that a call stored through references, as `cin >> opts.width` does."""
+    for written, type, address in zip(node.arguments, node.types, arguments, strict=False):
+        stored = type.element if type.reference and not type.const else None
+        if stored is not None and stored.kind == "int" and isinstance(written, ir.Field):
+            name = describe(ir.Load(written, stored))
+            variables.name_after(m, memory.peek(m, address, stored), name, stored)
+
+
 def label(m: Machine, value: Value, node: ir.Expr) -> None:
     """Names a new input or buffer after the expression that gave it, until a variable holds it."""
     if isinstance(value, Int):
         term = value.term
         if isinstance(term, Variable) and not term.name and term.kind != "data":
-            term.name = describe(node)
+            term.name = _PARSED_WORD.sub(r"\1", describe(node))
             if term.kind in INPUT_KINDS:
                 m.recorder.provisional.add(term)
     elif isinstance(value, Pointer) and value.region.origin in ("caller", "unset"):
@@ -126,7 +137,8 @@ def _assign(m: Machine, node: ir.Assign) -> Value:
         whole = address.region.origin == "variable" and address.region.extent is const(
             node.type.size
         )
-        if whole and variables.wants_name(m, value):
+        member = address.region.element is not None and address.region.element.kind == "record"
+        if whole and not member and variables.wants_name(m, value):
             variables.name_after(m, value, address.region.name, node.type)
     return address if node.yields == "address" else value
 
@@ -228,6 +240,7 @@ def _opaque(m: Machine, node: ir.Opaque) -> Value:
 
 def _throw(m: Machine, node: ir.Throw) -> Value:
     m.recorder.throws += node.span is not None
+    m.refuse()
     raise m.stop()
 
 

@@ -11,7 +11,7 @@ from launchlint.engine.state import Path, PathEnded, State, join_all
 from launchlint.engine.values import NO_MARKS, NOTHING, Marks, Region, Value
 from launchlint.facts.findings import Reason
 from launchlint.facts.profile import Profile
-from launchlint.facts.trace import Guard, Miss, Triple
+from launchlint.facts.trace import Guard, Miss, Refusal, Triple
 from launchlint.ir import nodes as ir
 from launchlint.ir.program import Function, Program
 from launchlint.ir.source import Span
@@ -158,6 +158,11 @@ class Machine:
         """The exception that ends the program, or the thread, on this path."""
         self.recorder.stops += 1
         return PathEnded()
+
+    def refuse(self) -> None:
+        """Notes that the program fails, by its own decision, on this path."""
+        if self.thread is None:
+            self.recorder.facts.append(Refusal(serial(), self.guard))
 
     def branch(
         self,

@@ -60,6 +60,7 @@ class Memory(Service):
 class CurrentPath(Service):
     assume = offered(Machine.assume)
     stop = offered(Machine.stop)
+    refuse = offered(Machine.refuse)
     each = offered(Machine.each)
     doubt = offered(Machine.doubt)
     miss = offered(Machine.miss)

@@ -217,6 +217,9 @@ def _return(m: Machine, node: ir.Return) -> None:
     value = node.value
     _full_statement(m, lambda: results.append(NOTHING if value is None else m.evaluate(value)))
     variables.unwind(m, 0, node.elided)
+    ends_program = m.globals.whole_program and m.frame.function is m.setup.entry
+    if ends_program and isinstance(results[0], Int) and results[0].term.constant:
+        m.refuse()
     m.frame.parked.append(Parked(RETURN, m.state, results[0]))
     raise PathEnded
 

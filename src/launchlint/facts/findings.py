@@ -59,6 +59,8 @@ class Finding(NamedTuple):
     route: tuple[Span, ...] = ()  # the calls that lead to it, outermost first
     repeats: Span | None = None  # the place of the finding whose root cause it shares
     occurrences: tuple["Finding", ...] = ()  # all that it stands for, if there are several
+    requires: str = ""  # of a note: the precondition that the program does not check
+    scope: Span | None = None  # of a note: the function in which its rule shows only one
 
     @property
     def accesses(self) -> tuple[Span, ...]:

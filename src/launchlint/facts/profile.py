@@ -12,6 +12,7 @@ class Profile(NamedTuple):
     shared_opt_in: int = 227 * 1024
     parameter_bytes: int = 32764
     cuda_arch: int = 800  # the value of __CUDA_ARCH__ in device code
+    memory: int = 288 << 30  # bytes; no device of the profile has more
 
 
 # KiB of shared memory that one block may opt in to. From the CUDA Programming Guide's table of
@@ -24,6 +25,7 @@ _OPT_IN_KIB = {
     **dict.fromkeys((86, 88, 89, 120, 121), 99),
     **dict.fromkeys((90, 100, 101, 103, 110), 227),
 }
+_MEMORY_GIB = {5: 24, 6: 32, 7: 48, 8: 80, 9: 144}  # by major version, rounded up
 _VOLTA = 70  # from here on, with CUDA 12.1 or later, parameters may exceed 4 KiB
 
 PROFILES: dict[str, Profile] = {"default": Profile()} | {
@@ -32,6 +34,7 @@ PROFILES: dict[str, Profile] = {"default": Profile()} | {
         shared_opt_in=kib * 1024,
         parameter_bytes=32764 if capability >= _VOLTA else 4096,
         cuda_arch=capability * 10,
+        memory=_MEMORY_GIB.get(capability // 10, 288) << 30,
     )
     for capability, kib in sorted(_OPT_IN_KIB.items())
 }

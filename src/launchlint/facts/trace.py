@@ -60,6 +60,7 @@ class Wrap(NamedTuple):
     text: str
     modular: bool = False  # the engine went on with the wrapped value, not the exact one
     needs_large: bool = False  # it fits while all inputs are small
+    host_function: Span | None = None  # the one that computes it; None in a kernel
 
 
 class Measure(NamedTuple):
@@ -300,6 +301,7 @@ class Transfer(NamedTuple):
     calls: tuple[Span, ...] = ()
     looped: bool = False
     when: Term = TRUE  # the part of `guard` under which the pointers point into these buffers
+    checked: bool = False  # the program looks at the call's status
 
     def end(self, side: Endpoint) -> Term:
         """The offset just past the last byte that it touches on one side."""
@@ -317,6 +319,14 @@ class Reservation(NamedTuple):
     span: Span
     measures: tuple[Measure, ...] = ()
     wraps: tuple[Wrap, ...] = ()
+    checked: bool = False  # the program looks at the call's status
+
+
+class Refusal(NamedTuple):
+    """The host gives up: it asserts, throws, aborts or exits with a failure."""
+
+    order: int
+    guard: Guard
 
 
 class Touch(NamedTuple):
@@ -344,7 +354,7 @@ class Miss(NamedTuple):
     over_budget: bool = False
 
 
-Fact = Launch | Transfer | Reservation | Access | Touch | Assumption | Miss
+Fact = Launch | Transfer | Reservation | Refusal | Access | Touch | Assumption | Miss
 
 
 class Trace(NamedTuple):
@@ -359,3 +369,4 @@ class Trace(NamedTuple):
     defaults: tuple[tuple[Variable, int], ...] = ()  # the inputs of a run without arguments
     guesses: tuple[tuple[Span | None, str], ...] = ()  # what a trusting run assumes, and where
     undeclared: tuple[Variable, ...] = ()  # one for each such name, which its value `depends` on
+    refusals: tuple[Refusal, ...] = ()

@@ -48,7 +48,8 @@ def allocate(call: CallSite, space: Space, size: Value, fill: Filler | None = No
     if call.thread is None:
         marks = marks_of(size)
         noted = measures_in(marks), wraps_in(marks)
-        call.record(Reservation(serial(), region, extent, call.path.guard, call.span, *noted))
+        made = Reservation(serial(), region, extent, call.path.guard, call.span, *noted)
+        call.record(made._replace(checked=space != "host" and not call.result_ignored()))
     return Pointer(region)
 
 
@@ -123,6 +124,7 @@ def transfer(
                 call.path.calls,
                 call.path.looped,
                 when,
+                call.thread is None and not call.result_ignored(),
             )
             span = width if to is None else fact.end(to) - to.offset
             if when is not FALSE and call.thread is None:

@@ -9,10 +9,12 @@ from launchlint.facts.trace import Access, Guard, Launch, Trace
 from launchlint.ir.source import Span
 from launchlint.queries.alignment import check_alignment
 from launchlint.queries.bounds import check_bounds
-from launchlint.queries.examples import Finder, Outcome, own_copy
+from launchlint.queries.examples import Example, Finder, Outcome, own_copy
 from launchlint.queries.gaps import Coverage, Gap
 from launchlint.queries.slices import Arenas
 from launchlint.queries.spills import Spill, member_spill
+from launchlint.queries.preconditions import settled
+from launchlint.queries.runs import Run
 from launchlint.queries.wraps import Overflow, overflows
 from launchlint.solver.solving import Solver
 
@@ -25,6 +27,7 @@ class Answers:
     ):
         """It starts with what `earlier` knows of the same trace, and adds nothing to that."""
         self.finder = Finder(solver, trace.defaults)
+        self.run = Run(self.finder, trace)
         self._extreme = None if extreme is None else Finder(extreme, trace.defaults)
         live = (launch for launch in trace.launches if solver.satisfiable(launch.guard))
         self.trace: Trace = earlier.trace if earlier else trace._replace(launches=tuple(live))
@@ -45,6 +48,10 @@ class Answers:
                 return None
             failures = self._undecided.get(launch.site, 0)
             outcome = check_bounds(self.finder, launch, access, quick=failures >= MAX_UNDECIDED)
+            if isinstance(outcome, Example):
+                outcome = self.run.reached(outcome, launch.order)
+            if isinstance(outcome, Example):
+                outcome = settled(self.finder, self.run, outcome, access.extent, launch.order)
             costly = isinstance(outcome, Reason) and access.extent is not None
             self._bounds[key], self._undecided[launch.site] = outcome, failures + costly
             if outcome is None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from launchlint.facts.trace import Access, Launch
 from launchlint.queries.bounds import thread_order, thread_question
 from launchlint.queries.examples import Example, Finder
+from launchlint.queries.preconditions import USUAL_SIZES
 from launchlint.queries.severity import Evidence
 from launchlint.solver.operators import ceil_div, exact_quotient, split_multiple
 from launchlint.solver.printing import show
@@ -118,8 +119,10 @@ def breach(finder: Finder, launch: Launch, access: Access) -> Breach | None:
         return None  # a visible allocation may well be padded
     for item, work in _claims(finder, launch, access):
         question = thread_question(launch, access, item >= work)
+        usual = (*map(work.equals, USUAL_SIZES), work > USUAL_SIZES[-1], work > 2)
         question = question._replace(
-            prefer=((work > 2) & item.equals(work),), least=(item, *thread_order(launch))
+            prefer=tuple(size & item.equals(work) for size in usual),
+            least=(item, *thread_order(launch)),
         )
         example = finder.examine(question)
         if not isinstance(example, Example) or example.loaded:
@@ -155,16 +158,18 @@ def furthest(finder: Finder, conditions: list[Term], term: Term) -> int | None:
     return Evaluation(finder.solver.minimise(context, -term, start))(term)
 
 
+def reach_of(finder: Finder, launch: Launch, access: Access) -> Term | None:
+    """An upper bound, in the host's values, on the bytes that the access needs."""
+    conditions = finder.ordinary((*launch.guard, *launch.running, *access.guard))
+    return upper_bound(access.offset + access.size, conditions, finder.solver.bounds(conditions))
+
+
 def requirements(finder: Finder, launch: Launch) -> tuple[str, ...]:
     """What the launch needs of the buffers that it cannot see."""
     needs: dict[object, list[tuple[Access, Term | None]]] = {}
     for access in launch.accesses:
         if access.extent is None and access.buffer.origin in ("caller", "opaque"):
-            conditions = finder.ordinary((*launch.guard, *launch.running, *access.guard))
-            reach = upper_bound(
-                access.offset + access.size, conditions, finder.solver.bounds(conditions)
-            )
-            needs.setdefault(access.buffer, []).append((access, reach))
+            needs.setdefault(access.buffer, []).append((access, reach_of(finder, launch, access)))
     sentences = []
     for uses in needs.values():
         access = uses[0][0]

@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from copy import copy
-from typing import NamedTuple, TypeVar
 
-from launchlint.facts.findings import Reason, Severity
-from launchlint.facts.trace import Guard, Wrap
-from launchlint.queries.severity import NO_CAP, Evidence, severity_of, weakest
+from launchlint.facts.findings import Reason
+from launchlint.facts.trace import Wrap
+from launchlint.queries.questions import (
+    UNDECIDED,
+    Example,
+    Outcome,
+    Question,
+    own_copy,
+    type_limits,
+)
+from launchlint.queries.severity import Evidence
 from launchlint.solver.rewriting import Evaluation, Substitution
 from launchlint.solver.solving import Solver, flatten, relevant
 from launchlint.solver.terms import (
@@ -25,96 +31,14 @@ from launchlint.solver.terms import (
     variables_of,
 )
 
+__all__ = ["UNDECIDED", "Example", "Finder", "Outcome", "Question"]
+__all__ += ["closure", "own_copy", "selectors", "type_limits"]
+
 INPUT_LADDER = (4096, 2**26)  # beyond the last, an input is extreme unless the program admits it
 NEAR_TYPE_LIMIT = 2**16
 MAX_REPLAYED_TRIPS = 4096
 MAX_RETRIES = 3
 PRESENCE = " != NULL"  # for plugins: ends the name of each variable that `is_presence`
-
-
-class Example:
-    """Values for the inputs, the thread and the trips, under which a fault happens."""
-
-    def __init__(self, values: dict[Variable, int], question: Question, context: list[Term]):
-        self.values = values
-        self.question = question
-        self.context = context  # the conditions that bear on it
-        self.evidence = frozenset({Evidence.ORDINARY_INPUT})
-        self.inputs: tuple[Variable, ...] = ()  # those that the fault depends on
-        self.loaded = False  # it also needs suitable loaded data
-        self._cap = NO_CAP
-        self._evaluate = Evaluation(values)
-
-    def __call__(self, term: Term) -> int:
-        return self._evaluate(term)
-
-    @property
-    def severity(self) -> Severity:
-        return severity_of(self.evidence, self._cap)
-
-    @severity.setter
-    def severity(self, severity: Severity) -> None:
-        """A plugin's own judgement stands in for the evidence."""
-        self.evidence, self._cap = frozenset(), severity
-
-    def capped(self, severity: Severity) -> Example:
-        """Makes this example no more severe than that. No other caller holds it."""
-        self._cap = weakest(self._cap, severity)
-        return self
-
-    def resting_on(self, evidence: Evidence) -> Example:
-        self.evidence |= {evidence}
-        return self
-
-    def fixed(self) -> Guard:
-        """Conditions that hold the inputs at their values."""
-        chosen = (v for v in in_order(self.values) if v.kind in INPUT_KINDS)
-        return tuple(variable.equals(self.values[variable]) for variable in chosen)
-
-    @property
-    def needs_null(self) -> bool:
-        """Whether an unseen caller has to pass a null pointer."""
-        flags = (v for v in self.values if v.kind == "caller" and v.is_presence)
-        return not all(self.values[flag] for flag in flags)
-
-    @property
-    def named_inputs(self) -> tuple[tuple[str, int], ...]:
-        named = (
-            v for v in self.inputs if v.name and (v.kind != "device" or self.severity != "error")
-        )
-        return tuple({v.name: self(v) for v in named if not (v.is_presence and self(v))}.items())
-
-
-class Question(NamedTuple):
-    """Can `fault` hold where the host's and the kernel's conditions do?"""
-
-    fault: Term
-    host: Guard
-    kernel: Guard = ()
-    wraps: tuple[Wrap, ...] = ()  # arithmetic that an ordinary input keeps within its type
-    least: tuple[Term, ...] = ()  # what to make small, in this order
-    prefer: Guard = ()  # the first of these that can hold is taken
-    reachable: bool = False  # the guards need only be satisfiable, whatever they depend on
-    loaded: frozenset[Variable] = frozenset()  # data that may be chosen
-
-
-Outcome = Example | Reason | None  # None: proved impossible
-UNDECIDED = Reason("solver", "the solver could not decide it within its budget")
-_Kept = TypeVar("_Kept", bound=Outcome)
-
-
-def own_copy(outcome: _Kept) -> _Kept:
-    """What a caller gets of an answer that is kept: it may change this as it likes."""
-    if not isinstance(outcome, Example):
-        return outcome
-    own = copy(outcome)
-    own.values, own.context = dict(outcome.values), list(outcome.context)
-    return own
-
-
-def type_limits(wrap: Wrap) -> tuple[int, int]:
-    bits = 8 * wrap.type.size
-    return (-(1 << bits - 1), (1 << bits - 1) - 1) if wrap.type.signed else (0, (1 << bits) - 1)
 
 
 def _fits(wrap: Wrap) -> Term:
@@ -178,6 +102,16 @@ class Finder:
         if key not in self._outcomes:
             self._outcomes[key] = self._search(question)
         return own_copy(self._outcomes[key])
+
+    def narrowed(self, example: Example, conditions: Sequence[Term]) -> Outcome:
+        """The same fault under further conditions, and no more severe for being narrower."""
+        question = example.question
+        outcome = self.examine(question._replace(host=(*question.host, *conditions)))
+        if isinstance(outcome, Example):
+            outcome.evidence |= example.evidence
+            outcome.question = question
+            outcome.capped(example.severity)
+        return outcome
 
     def _search(self, question: Question) -> Outcome:
         everything = flatten(
@@ -410,6 +344,11 @@ class Finder:
         host = [fix(choose(c)) for c in example.question.host if c not in reaching]
         return self.impossible(host, ~all_of(map(fix, claims)))
 
+    def sizes(self, example: Example) -> list[Variable]:
+        """The example's inputs that are amounts: they choose no case, and describe no device."""
+        choosing = selectors(example.context) | self.defaults.keys()
+        return [v for v in example.inputs if v not in choosing and v.kind != "device"]
+
     def admitted(self, example: Example) -> bool:
         """Whether the program's own checks put an upper bound on each input that matters."""
         choosing = selectors(example.context) | self.defaults.keys()
@@ -419,7 +358,7 @@ class Finder:
         bounds = self.solver.bounds(
             [c for c in checks if c.op == "ge" and len(c.args[0].parts) == 1]
         )
-        sizes = [v for v in example.inputs if v not in choosing and v.kind != "device"]
+        sizes = self.sizes(example)
         return bool(sizes) and all(
             bounds.range(v)[1] < v.high - min(NEAR_TYPE_LIMIT, v.high // 256) for v in sizes
         )

@@ -14,7 +14,13 @@ class Evidence(Enum):
     # Which inputs it needs.
     ALWAYS = "error", "the program's own constants, or every input that gets there"
     ORDINARY_INPUT = "warning", "an ordinary input, or one that the program's own checks admit"
-    EXTREME_INPUT = "note", "an input that is very large, or not positive"
+    EXTREME_INPUT = "note", "an input that needs over 1 GiB, is very large, or is not positive"
+    REFUSED_LATER = "note", "an input that the program refuses later in the same run"
+    CHOSEN_SHAPE = "note", "a value that the user chose, which sets only the launch's shape"
+    UNUSUAL_DEVICE = "note", "a device with limits that the launch does not suit"
+    # Which precondition it breaks, that the program has and does not check.
+    TINY_SIZE = "note", "only tiny sizes fail, and all larger ones are proved"
+    INPUTS_DISAGREE = "note", "it is proved wherever a part is no larger than its whole"
     # What it rests on besides.
     LOADED_DATA = "warning", "suitable data has to be loaded"
     UNFOLLOWED_CONDITION = "warning", "a condition on the way did not parse, or is opaque"
@@ -33,6 +39,7 @@ class Evidence(Enum):
     CALLERS_DISAGREE = "note", "values that disagree with each other, or with a buffer's size"
     CALLER_BLOCK_SIZE = "note", "an unsuitable block size"
     CALLER_STRIDE = "note", "a stride or an offset that is no whole number of vectors"
+    CALLER_SHAPE = "note", "a launch shape that is refused, other than by a modest buffer's size"
     CALLER_NULL = "note", "a null pointer"
     # Of a function that was analysed without its visible callers.
     CALLERS_NOT_FOLLOWED = "warning", "some way from them to the launch was not followed"

@@ -3,12 +3,15 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
+from math import prod
 from typing import NamedTuple
 
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Access, Allocation, Guard, Launch, Trace, Wrap
+from launchlint.queries.contracts import reach_of
 from launchlint.queries.examples import UNDECIDED, Example, Finder, Outcome, Question, type_limits
+from launchlint.queries.runs import ORDINARY_MEMORY, Run
 from launchlint.queries.severity import Evidence
 from launchlint.solver.rewriting import Evaluation
 from launchlint.solver.solving import relevant
@@ -28,6 +31,7 @@ SIZES = tuple(1 << bits for bits in range(1, 34))
 SEARCHES_PER_LINE = 2
 WORK_FOR_NOTES = 400_000
 ORDINARY_INPUT = 64
+LARGEST_MODEST_INPUT = 2**28  # one that is near its own type's limit is extreme in any case
 
 
 class Use(NamedTuple):
@@ -65,12 +69,17 @@ def overflows(finder: Finder, extreme: Finder | None, trace: Trace) -> list[Over
     found: list[Overflow] = []
     outcomes: dict[object, Outcome] = {}
     remote: dict[object, tuple[Wrap, Use]] = {}
+    modest = _Modest(finder, Run(finder, trace))
     for use in _uses(trace):
         for wrap in use.wraps:
             key = (wrap.order, use.guard)
             if key not in outcomes:
                 free = _unchecked(finder, wrap, use)
-                outcomes[key] = None if free else _examine(finder, wrap, use)
+                outcomes[key] = modest.example(wrap, use)
+                if outcomes[key] is not None:
+                    free = []
+                elif not free:
+                    outcomes[key] = _examine(finder, modest, wrap, use)
                 # Inputs that wrap 64 bits ask for more memory than there is.
                 if free and wrap.type.size < 8 and all(v.kind in INPUT_KINDS for v in free):
                     remote[key] = wrap, use
@@ -79,13 +88,13 @@ def overflows(finder: Finder, extreme: Finder | None, trace: Trace) -> list[Over
     if extreme is not None:
         before = work()
         shown = {_line(each.wrap) for each in found if isinstance(each.outcome, Example)}
-        found += _notes(extreme, remote.values(), shown)
+        found += _notes(extreme, Run(extreme, trace), remote.values(), shown)
         finder.solver.excuse(work() - before)
     return found
 
 
 def _notes(
-    finder: Finder, candidates: Iterable[tuple[Wrap, Use]], shown: set[Line]
+    finder: Finder, run: Run, candidates: Iterable[tuple[Wrap, Use]], shown: set[Line]
 ) -> Iterator[Overflow]:
     """One for each line. The budget goes first to what the least extreme inputs wrap."""
     limit = work() + WORK_FOR_NOTES
@@ -102,12 +111,85 @@ def _notes(
             continue
         searches[line] += 1
         size = threshold(wrap.value, type_limits(wrap))
-        outcome = finder.examine(_at_size(question, wrap, size)) if size < SIZES[-1] else None
-        if not isinstance(outcome, Example):
-            outcome = finder.examine(question)
+        outcome = _smallest(finder, question, wrap, size) or finder.examine(question)
+        if isinstance(outcome, Example):
+            outcome = run.reached(outcome)
         if isinstance(outcome, Example):
             shown.add(line)
             yield Overflow(wrap, use, outcome.resting_on(Evidence.EXTREME_INPUT))
+
+
+class _Modest:
+    """Finds the wraps that happen while all buffers together are of an ordinary size."""
+
+    def __init__(self, finder: Finder, run: Run):
+        self._finder, self._run = finder, run
+        self._threshold = cache(_threshold)
+        self._reaches: dict[tuple[int, int], Term | None] = {}
+
+    def example(self, wrap: Wrap, use: Use) -> Example | None:
+        """Most wraps need more memory, which evaluation shows without a search."""
+        limits = type_limits(wrap)
+        if not wrap.needs_large or wrap.type.size >= 8 or self._finder.solver.exhausted:
+            return None
+        size = self._threshold(wrap.value, limits)
+        half = _all_sizes(wrap.value, size // 2)
+        if size > LARGEST_MODEST_INPUT or not self.fits(half, use):
+            return None
+        question = _question(wrap, use)
+        example = _smallest(self._finder, question, wrap, size)
+        if example is None or not example.inputs or not self.fits(example.values, use):
+            return None
+        reached = self._run.reached(_with_need(example, Evidence.ORDINARY_INPUT), _order(use))
+        return reached if isinstance(reached, Example) and reached.severity != "note" else None
+
+    def fits(self, values: dict[Variable, int], use: Use) -> bool:
+        """False also where memory says nothing, as no buffer is known to grow with these inputs."""
+        sizes = {v: n for v, n in values.items() if v.kind in ("input", "caller")}
+        sizes = {v: n for v, n in sizes.items() if v not in self._finder.defaults}
+        largest = max(sizes.values(), default=0)
+        if not sizes or largest > LARGEST_MODEST_INPUT:
+            return False
+        total = self._run.memory(values)
+        unseen = [a for a in use.launch.accesses if a.extent is None] if use.launch else []
+        if unseen and prod(sizes.values()) > ORDINARY_MEMORY:
+            return False
+        needs: dict[Allocation, int] = {}
+        for access in unseen:
+            assert use.launch is not None
+            reach = self._reach(use.launch, access)
+            if total >= ORDINARY_MEMORY or reach is None or reach.mentions(*OPAQUE_KINDS):
+                return False
+            if not reach.variables.isdisjoint(sizes):
+                # Nothing says how large the caller's other sizes are, so they are alike.
+                need = Evaluation(_all_sizes(reach, largest) | values)(reach)
+                total += max(need - needs.get(access.buffer, 0), 0)
+                needs[access.buffer] = max(need, needs.get(access.buffer, 0))
+        return 0 < total < ORDINARY_MEMORY
+
+    def _reach(self, launch: Launch, access: Access) -> Term | None:
+        key = (launch.order, access.order)
+        if key not in self._reaches:
+            self._reaches[key] = reach_of(self._finder, launch, access)
+        return self._reaches[key]
+
+
+def _order(use: Use) -> int:
+    return use.launch.order if use.launch else 0
+
+
+def _smallest(finder: Finder, question: Question, wrap: Wrap, size: int) -> Example | None:
+    """An example with all sizes alike, and as small as may be. It wraps at `size`."""
+    if size == SIZES[-1]:
+        return None
+    between = range(size // 2 + 1, size)
+    least = between.start + bisect_left(
+        between, True, key=partial(_wraps_at, wrap.value, type_limits(wrap))
+    )
+    for each in dict.fromkeys((least, size)):
+        if isinstance(outcome := finder.examine(_at_size(question, wrap, each)), Example):
+            return outcome
+    return None
 
 
 def _at_size(question: Question, wrap: Wrap, size: int) -> Question:
@@ -123,11 +205,12 @@ def _line(wrap: Wrap) -> Line:
 
 def _threshold(value: Term, limits: tuple[int, int]) -> int:
     """The least power of two at which `value` passes its limits, if every size is that large."""
-
-    def wraps(size: int) -> bool:
-        return not limits[0] <= Evaluation(_all_sizes(value, size))(value) <= limits[1]
-
+    wraps = partial(_wraps_at, value, limits)
     return SIZES[bisect_left(SIZES, True, hi=len(SIZES) - 1, key=wraps)]
+
+
+def _wraps_at(value: Term, limits: tuple[int, int], size: int) -> bool:
+    return not limits[0] <= Evaluation(_all_sizes(value, size))(value) <= limits[1]
 
 
 def _all_sizes(term: Term, size: int) -> dict[Variable, int]:
@@ -193,13 +276,18 @@ def _unbounded(guard: Guard, variable: Variable) -> bool:
     return all(harmless(condition) for condition in guard if variable in condition.variables)
 
 
-def _examine(finder: Finder, wrap: Wrap, use: Use) -> Outcome:
+def _examine(finder: Finder, modest: _Modest, wrap: Wrap, use: Use) -> Outcome:
     if finder.solver.exhausted:
         return UNDECIDED
     outcome = finder.examine(_question(wrap, use))
-    if isinstance(outcome, Example) and outcome.severity != "error":
-        # For a wrap, only the program's own checks make an input ordinary.
-        needs = Evidence.ORDINARY_INPUT if finder.admitted(outcome) else Evidence.EXTREME_INPUT
-        outcome.evidence -= {Evidence.ORDINARY_INPUT, Evidence.EXTREME_INPUT, Evidence.CALLER_NULL}
-        outcome.resting_on(needs)
-    return outcome
+    if not isinstance(outcome, Example) or outcome.severity == "error":
+        return outcome
+    # For a wrap, only the program's own checks or a modest need of memory make an input ordinary.
+    positive = all(outcome(size) >= 1 for size in finder.sizes(outcome))
+    ordinary = finder.admitted(outcome) or (positive and modest.fits(outcome.values, use))
+    return _with_need(outcome, Evidence.ORDINARY_INPUT if ordinary else Evidence.EXTREME_INPUT)
+
+
+def _with_need(example: Example, needs: Evidence) -> Example:
+    example.evidence -= {Evidence.ORDINARY_INPUT, Evidence.EXTREME_INPUT, Evidence.CALLER_NULL}
+    return example.resting_on(needs)

@@ -137,6 +137,8 @@ def _nothing(call: CallSite) -> Value:
 
 
 def _end(call: CallSite) -> None:
+    if not call.arguments or call.constant(0):
+        call.path.refuse()
     raise call.path.stop()
 
 

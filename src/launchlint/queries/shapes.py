@@ -1,0 +1,37 @@
+"""Whose fault it is that the API refuses a launch: the code's, its user's or its caller's."""
+
+from __future__ import annotations
+
+from launchlint.queries.examples import Example, Finder
+from launchlint.queries.runs import Run
+from launchlint.queries.severity import Evidence
+from launchlint.solver.terms import Term
+
+LARGEST_ORDINARY_INPUT = 2**17
+LARGEST_CALLERS_SIZE = 4096  # a library's callers may well keep below a limit beyond this
+
+
+def weigh_shape(finder: Finder, run: Run, example: Example, size: Term) -> Example:
+    """Records what it takes for `size`, a part of a launch's shape, to be refused."""
+    if example.severity == "error":
+        return example
+    if any(variable.kind == "device" for variable in example.inputs):
+        example.resting_on(Evidence.UNUSUAL_DEVICE)
+    supplied = [variable for variable in example.inputs if variable.kind == "caller"]
+    if supplied and example(size) < 1:
+        example.resting_on(Evidence.CALLER_SHAPE)
+    if finder.admitted(example):
+        return example
+    if any(example(variable) > LARGEST_ORDINARY_INPUT for variable in example.inputs):
+        example.resting_on(Evidence.EXTREME_INPUT)
+    if not all(run.allocates_by(v) and example(v) <= LARGEST_CALLERS_SIZE for v in supplied):
+        example.resting_on(Evidence.CALLER_SHAPE)
+    return weigh_choice(finder, run, example, size)
+
+
+def weigh_choice(finder: Finder, run: Run, example: Example, size: Term) -> Example:
+    """Records whether `size` depends on a value that the user gives only to tune the launch."""
+    chosen = (v for v in finder.sizes(example) if v.kind == "input" and v in size.variables)
+    if example.severity != "error" and any(map(run.only_shapes, chosen)):
+        example.resting_on(Evidence.CHOSEN_SHAPE)
+    return example
