@@ -32,7 +32,7 @@ void run(CUmodule module, int n) {
     cuLaunchKernel(kernel, 1, 1, 1, 32, 1, 1, 0, 0, arguments, 0);
 }
 """
-OVERRUN = "grid-overrun"
+OVERRUN, LIMITS = "grid-overrun", "launch-limits"
 PROGRAMS = {
     Evidence.ALWAYS: (MAIN % "fill<<<1, 65>>>(make(64));", OVERRUN, "error"),
     Evidence.ORDINARY_INPUT: (MAIN % "fill<<<1, 64>>>(make(atoi(argv[1])));", OVERRUN, "warning"),
@@ -41,6 +41,25 @@ PROGRAMS = {
         OVERRUN,
         "note",
     ),
+    Evidence.REFUSED_LATER: (
+        MAIN % "int n = atoi(argv[1]); fill<<<1, 64>>>(make(n)); if (n < 64) return 1;",
+        OVERRUN,
+        "note",
+    ),
+    Evidence.CHOSEN_SHAPE: (MAIN % "put<<<1, atoi(argv[1])>>>(make(1), 0);", LIMITS, "note"),
+    Evidence.UNUSUAL_DEVICE: (
+        MAIN % "cudaDeviceProp p; cudaGetDeviceProperties(&p, 0);"
+        "put<<<1, 32 * p.multiProcessorCount>>>(make(1), 0);",
+        LIMITS,
+        "note",
+    ),
+    Evidence.TINY_SIZE: (MAIN % "put<<<1, 1>>>(make(atoi(argv[1])), 2);", OVERRUN, "note"),
+    Evidence.INPUTS_DISAGREE: (
+        MAIN % "put<<<1, 1>>>(make(atoi(argv[1])), max(atoi(argv[2]), 1) - 1);",
+        OVERRUN,
+        "note",
+    ),
+    Evidence.CALLER_SHAPE: ("void run(int n) { put<<<1, n>>>(make(1), 0); }", LIMITS, "note"),
     Evidence.LOADED_DATA: (
         "void run(unsigned *in) { gather<<<1, 1>>>(make(64), in); }",
         OVERRUN,

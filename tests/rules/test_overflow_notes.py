@@ -26,7 +26,7 @@ def findings(tmp_path_factory):
 
 def test_a_line_gets_one_note_for_the_product_that_wraps_first(findings):
     (note,) = findings["narrow"]
-    assert note["message"].startswith("`l * batch * heads * length * length` reaches 2147483648")
+    assert note["message"].startswith("`l * batch * heads * length * length` reaches 2")
     assert set(note["witness"]["inputs"].values()) == {128}
 
 

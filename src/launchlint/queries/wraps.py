@@ -13,7 +13,7 @@ from launchlint.queries.contracts import reach_of
 from launchlint.queries.examples import UNDECIDED, Example, Finder, Outcome, Question, type_limits
 from launchlint.queries.runs import ORDINARY_MEMORY, Run
 from launchlint.queries.severity import Evidence
-from launchlint.solver.rewriting import Evaluation
+from launchlint.solver.rewriting import Evaluation, Substitution
 from launchlint.solver.solving import relevant
 from launchlint.solver.terms import (
     FALSE,
@@ -133,8 +133,7 @@ class _Modest:
         if not wrap.needs_large or wrap.type.size >= 8 or self._finder.solver.exhausted:
             return None
         size = self._threshold(wrap.value, limits)
-        half = _all_sizes(wrap.value, size // 2)
-        if size > LARGEST_MODEST_INPUT or not self.fits(half, use):
+        if size > LARGEST_MODEST_INPUT or not self.fits(_all_sizes(wrap.value, size // 2), use):
             return None
         question = _question(wrap, use)
         example = _smallest(self._finder, question, wrap, size)
@@ -150,6 +149,8 @@ class _Modest:
         largest = max(sizes.values(), default=0)
         if not sizes or largest > LARGEST_MODEST_INPUT:
             return False
+        if use.access is not None and _overruns(use.access, Evaluation(values)):
+            return False  # its buffer is too small for these inputs, which is a fault of its own
         total = self._run.memory(values)
         unseen = [a for a in use.launch.accesses if a.extent is None] if use.launch else []
         if unseen and prod(sizes.values()) > ORDINARY_MEMORY:
@@ -172,6 +173,14 @@ class _Modest:
         if key not in self._reaches:
             self._reaches[key] = reach_of(self._finder, launch, access)
         return self._reaches[key]
+
+
+def _overruns(access: Access, evaluate: Evaluation) -> bool:
+    """Whether the index leaves its buffer even if nothing wraps."""
+    if access.extent is None or not all(map(evaluate, access.guard)):
+        return False
+    others = {v: max(v.low, 1) for v in access.extent.variables if not evaluate(v)}
+    return evaluate(access.offset) > evaluate(Substitution(others)(access.extent))
 
 
 def _order(use: Use) -> int:
