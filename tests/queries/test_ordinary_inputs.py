@@ -151,5 +151,5 @@ def test_a_callers_size_that_also_sizes_a_buffer_is_no_tuning_value(reports):
 @pytest.mark.parametrize("name", NAMED)
 def test_a_witness_names_what_the_user_can_set(reports, name):
     (found,) = alarms(reports[name])
-    wanted = "argv[2]" if name == "temporary" else "opts.width"
+    wanted = {"temporary": "argv[2]", "braced-member": "argv[1]"}.get(name, "opts.width")
     assert found["witness"]["inputs"] == {wanted: 1000}

@@ -16,7 +16,6 @@ from launchlint.facts.findings import Reason
 from launchlint.ir import nodes as ir
 from launchlint.ir.program import Function
 from launchlint.ir.walk import walk
-from launchlint.solver.terms import Variable
 
 
 def invoke(
@@ -50,7 +49,7 @@ def invoke(
 
 def _is_word(value: Int) -> bool:
     """`argv[2]` tells a user what to set, which the name of some helper's parameter does not."""
-    return isinstance(value.term, Variable) and value.term.name.endswith("]")
+    return any(variable.name.endswith("]") for variable in value.term.variables)
 
 
 def _run_body(m: Machine, function: Function, body: ir.Block) -> Value:
