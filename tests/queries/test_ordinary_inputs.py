@@ -95,7 +95,7 @@ NAMED = {
     "scanned-member": 'Options opts; scanf("%d", &opts.width); run(opts);',
     "braced-member": "Options opts = {atoi(argv[1])}; run(opts);",
     "returned-member": "Options opts = parse(argv); run(opts);",
-    "temporary": "k<<<GRID(atoi(argv[2]))>>>(make(atoi(argv[2])));",
+    "temporary": "run(Options{atoi(argv[2])});",
 }
 OPTIONS = """
 struct Options { int width; };
