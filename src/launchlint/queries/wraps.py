@@ -13,7 +13,7 @@ from launchlint.queries.contracts import reach_of
 from launchlint.queries.examples import UNDECIDED, Example, Finder, Outcome, Question, type_limits
 from launchlint.queries.runs import ORDINARY_MEMORY, Run
 from launchlint.queries.severity import Evidence
-from launchlint.solver.rewriting import Evaluation, Substitution
+from launchlint.solver.rewriting import Evaluation
 from launchlint.solver.solving import relevant
 from launchlint.solver.terms import (
     FALSE,
@@ -149,7 +149,7 @@ class _Modest:
         largest = max(sizes.values(), default=0)
         if not sizes or largest > LARGEST_MODEST_INPUT:
             return False
-        if use.access is not None and _overruns(use.access, Evaluation(values)):
+        if use.access is not None and _overruns(use.access, values):
             return False  # its buffer is too small for these inputs, which is a fault of its own
         total = self._run.memory(values)
         unseen = [a for a in use.launch.accesses if a.extent is None] if use.launch else []
@@ -175,12 +175,13 @@ class _Modest:
         return self._reaches[key]
 
 
-def _overruns(access: Access, evaluate: Evaluation) -> bool:
-    """Whether the index leaves its buffer even if nothing wraps."""
-    if access.extent is None or not all(map(evaluate, access.guard)):
+def _overruns(access: Access, values: dict[Variable, int]) -> bool:
+    """Whether the index leaves its buffer even if nothing wraps. Other sizes count as 1."""
+    if access.extent is None:
         return False
-    others = {v: max(v.low, 1) for v in access.extent.variables if not evaluate(v)}
-    return evaluate(access.offset) > evaluate(Substitution(others)(access.extent))
+    others = {v: max(v.low, 1) for v in variables_of((access.extent, *access.guard)) if v.is_size}
+    evaluate = Evaluation(others | values)
+    return all(map(evaluate, access.guard)) and evaluate(access.offset) > evaluate(access.extent)
 
 
 def _order(use: Use) -> int:
