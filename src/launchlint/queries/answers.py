@@ -11,10 +11,10 @@ from launchlint.queries.alignment import check_alignment
 from launchlint.queries.bounds import check_bounds
 from launchlint.queries.examples import Example, Finder, Outcome, own_copy
 from launchlint.queries.gaps import Coverage, Gap
-from launchlint.queries.slices import Arenas
-from launchlint.queries.spills import Spill, member_spill
 from launchlint.queries.preconditions import settled
 from launchlint.queries.runs import Run
+from launchlint.queries.slices import Arenas
+from launchlint.queries.spills import Spill, member_spill
 from launchlint.queries.wraps import Overflow, overflows
 from launchlint.solver.solving import Solver
 
