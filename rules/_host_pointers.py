@@ -20,6 +20,10 @@ from launchlint.api import (
 )
 
 Wording = Callable[[Launch, Access, Argument | None], tuple[str, str]]  # message and help
+TAKE_ON_DEVICE = (
+    "take a function's address in device code, as in the initialiser of a `__device__` variable, "
+    "and construct an object with virtual functions in a kernel"
+)
 
 
 def dereferences(analysis: Analysis, words: Wording, *, direct: bool) -> Iterator[Finding]:
@@ -74,6 +78,8 @@ def _report(
 
 
 def kind_of_memory(access: Access) -> str:
+    if access.buffer.origin == "handle":
+        return "at its address in host code"
     if access.buffer.origin == "symbol":
         return "the host's placeholder for a device variable"
     return "a host variable" if access.buffer.origin == "variable" else "host heap memory"

@@ -5,7 +5,8 @@
 CUDA leaves a copy undefined when its kind does not match its pointers. Typically the call returns
 an error that nobody checks, and the destination keeps its old contents.
 
-Pinned and managed memory fits either side, and `cudaMemcpyDefault` fits any pointers.
+Pinned and managed memory fits either side, and `cudaMemcpyDefault` fits any pointers. `cudaMemset`
+is refused for ordinary host memory in the same way.
 
 ## Example
 
@@ -71,6 +72,15 @@ def copy_direction(analysis: Analysis) -> Iterator[Finding]:
         )
         if any(end.buffer.origin == "symbol" and _side(end) == "host" for _, end in wrong):
             facts += ": the name of a device variable works only in cudaMemcpyToSymbol and its kin"
+        if copy.source is None and not copy.stated_source:
+            yield finding(
+                example,
+                f"`{copy.function}` fills device memory, but {facts}",
+                copy.span,
+                buffer=wrong[0][1].buffer,
+                help="pass the device buffer, or use memset for host memory",
+            )._replace(route=copy.calls)
+            continue
         swapped = len(wrong) == 2 and copy.stated_source != copy.stated_target
         yield finding(
             example,

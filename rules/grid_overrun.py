@@ -11,6 +11,7 @@ against itself: rounding the grid up must not widen what the kernel touches.
 Inside a buffer, an index has to stay in the member array or the slice that it starts from. A slice
 is a part of an allocation that is handed to kernels as an array of its own. Flat access over whole
 rows or slices is taken to be meant.
+An `assert` or a trap is no guard: the thread that fails it ends the whole launch.
 
 ## Example
 
@@ -53,6 +54,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from launchlint_rules._causes import Suspect, faults_among, route_to
+from launchlint_rules._checks.assertions import failed_assertions
 
 from launchlint.api import (
     Access,
@@ -73,7 +75,8 @@ GLOBAL_SPACES = ("device", "managed", "pinned", "constant", "unknown")
 
 @rule("grid-overrun")
 def grid_overrun(analysis: Analysis) -> Iterator[Finding]:
-    return faults_among(
+    yield from failed_assertions(analysis)
+    yield from faults_among(
         Suspect(
             (launch.site, access.buffer),
             access.span,

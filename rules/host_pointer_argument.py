@@ -8,6 +8,8 @@ its first access, and a later, unrelated call reports the error.
 Pinned, registered and managed memory is fine, and so is an address that the kernel never follows.
 A system whose GPU can reach pageable memory hides the fault.
 
+In host code, the name of a function or of a `__device__` variable gives a host address too.
+
 ## Example
 
 ```cuda
@@ -41,7 +43,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from launchlint_rules._host_pointers import dereferences, kind_of_memory
+from launchlint_rules._host_pointers import TAKE_ON_DEVICE, dereferences, kind_of_memory
 
 from launchlint.api import Access, Analysis, Argument, Finding, Launch, rule, wording
 
@@ -58,4 +60,6 @@ def _words(launch: Launch, access: Access, argument: Argument | None) -> tuple[s
     help = "copy it to a device buffer and pass that, or allocate it as managed memory"
     if access.buffer.origin == "symbol":
         help = "pass the address that cudaGetSymbolAddress gives, or name it in the kernel"
+    elif access.buffer.origin == "handle":
+        help = TAKE_ON_DEVICE
     return message, help

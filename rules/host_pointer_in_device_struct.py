@@ -4,7 +4,8 @@
 
 Copying a struct copies the addresses in it, not what they point to. The kernel can read the struct,
 and faults when it follows one of them. The same goes for a table of row pointers, an object passed
-by value, and a lambda that captures `this`.
+by value, a lambda that captures `this`, a function pointer that the host set, and the vtable of
+an object that the host constructed.
 
 Pinned, registered and managed memory is fine, and so is an address that the kernel never follows.
 A system whose GPU can reach pageable memory hides the fault.
@@ -54,7 +55,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from launchlint_rules._host_pointers import dereferences, kind_of_memory
+from launchlint_rules._host_pointers import TAKE_ON_DEVICE, dereferences, kind_of_memory
 
 from launchlint.api import Access, Analysis, Argument, Finding, Launch, rule, wording
 
@@ -72,6 +73,8 @@ def _words(launch: Launch, access: Access, _: Argument | None) -> tuple[str, str
         "a copy moves the pointer, not what it points to: copy "
         "that too, and store its device address"
     )
+    if access.buffer.origin == "handle":
+        help = TAKE_ON_DEVICE
     if launch.api == "opencl":
         help = (
             "a pointer inside a buffer means nothing on the device: "

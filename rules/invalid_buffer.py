@@ -4,7 +4,11 @@
 
 A kernel that uses freed memory often seems to work, until that memory is handed out again. The free
 may be hidden in the destructor of a copied object. A null or unset pointer often comes from a
-helper that allocated into its own copy of the pointer.
+helper that allocated into its own copy of the pointer. A captured kernel uses its buffers each time
+that its graph is launched.
+
+The rule also warns when a kernel writes a `CL_MEM_READ_ONLY` buffer, or reads a `CL_MEM_WRITE_ONLY`
+one.
 
 ## Example
 
@@ -67,16 +71,26 @@ from launchlint.api import (
 
 _STATES = {"null": "is null", "unset": "was never given a value"}
 _ALLOCATE = "allocate it first; a helper that allocates has to get the pointer's address"
+_READ_WRITE = "its flags say what kernels may do, not the host: allow both reading and writing"
 _FREE_LATER = "free it after its last use"
 
 
+def _forbidden(use: Access | Endpoint) -> bool:
+    if not isinstance(use, Access) or not use.buffer.kernels_may:
+        return False
+    return use.write if use.buffer.kernels_may == "read" else not use.write or use.updates
+
+
 def _invalid(use: Access | Endpoint) -> Term:
-    return TRUE if use.buffer.origin in _STATES else ~use.alive
+    return TRUE if use.buffer.origin in _STATES or _forbidden(use) else ~use.alive
 
 
 def _wording(use: Access | Endpoint) -> tuple[str, str, list[Related | None]]:
     if use.buffer.origin in _STATES:
         return _STATES[use.buffer.origin], _ALLOCATE, []
+    if _forbidden(use):
+        state = f"kernels may only {use.buffer.kernels_may}"
+        return state, _READ_WRITE, [wording.allocated_here(use.buffer, None)]
     freed = Related(use.freed_at, "freed here") if use.freed_at else None
     return "has been freed", _FREE_LATER, [wording.allocated_here(use.buffer, None), freed]
 
@@ -125,9 +139,15 @@ def _in_launch(analysis: Analysis, launch: Launch, access: Access, name: str) ->
     fault = Fault(
         "bad-pointer", None, example(access.offset), example(access.size), access.write, access.span
     )
+    verb = "uses"
+    scenario = analysis.scenario(launch, example, fault, access.buffer)
+    if _forbidden(access):
+        # It is undefined, but many devices let it pass, so none can confirm it.
+        verb, scenario = "writes" if access.buffer.kernels_may == "read" else "reads", None
+        example.capped("warning")
     return finding(
         example,
-        f"`{launch.kernel}` uses `{name}`, which {state}{wording.with_inputs(example)}",
+        f"`{launch.kernel}` {verb} `{name}`, which {state}{wording.with_inputs(example)}",
         launch.span,
         launch=launch,
         related=(*related, wording.accessed_here(access, wording.which_thread(launch, example))),
@@ -135,5 +155,5 @@ def _in_launch(analysis: Analysis, launch: Launch, access: Access, name: str) ->
     )._replace(
         buffer=name,
         witness=wording.thread_witness(launch, example),
-        scenario=analysis.scenario(launch, example, fault, access.buffer),
+        scenario=scenario,
     )

@@ -6,8 +6,9 @@ A launch over a limit is refused, and `<<<>>>` returns nothing. Unless the progr
 error, the kernel just never runs.
 
 The rule checks the threads in a block, each axis of the block and grid (zero too), shared memory
-with and without opting in, the bytes of the parameters and `__launch_bounds__`. In OpenCL it also
-checks `work_dim` and `reqd_work_group_size`. `--arch` chooses the device's limits.
+with and without opting in, the bytes of the parameters, `__launch_bounds__`, and that clusters
+divide the grid. In OpenCL it also checks `work_dim` and `reqd_work_group_size`. `--arch` chooses
+the device's limits.
 
 A block that does not have the size for which a CUB collective such as `cub::BlockReduce` was
 instantiated is reported too. That launch runs, and overruns the collective's storage or gives a
@@ -57,7 +58,7 @@ from functools import partial
 from typing import NamedTuple
 
 from launchlint_rules._causes import Suspect, faults_among, route_to
-from launchlint_rules._collectives import unfit_collective
+from launchlint_rules._checks.collectives import unfit_collective
 
 from launchlint.api import (
     Analysis,
@@ -69,7 +70,9 @@ from launchlint.api import (
     Term,
     const,
     finding,
+    mod,
     rule,
+    show,
     wording,
 )
 
@@ -184,6 +187,10 @@ def _cuda(launch: Launch, profile: Profile) -> Iterator[Breach]:
         help = "round the size up, and skip the launch when there is no work"
         yield Breach(grid < 1, grid, f"the grid's {name} size is {{}}", help)
         yield Breach(block < 1, block, f"the block's {name} size is {{}}", help)
+    for name, blocks, cluster in zip("xyz", launch.grid, launch.cluster, strict=False):
+        message = f"the grid's {name} size is {{}}, no multiple of the cluster's {show(cluster)}"
+        help = "round the grid up to whole clusters"
+        yield Breach(mod(blocks, cluster) >= 1, blocks, message, help)
     yield from _shared_memory(launch, profile)
     size, most = _parameter_bytes(launch), profile.parameter_bytes
     message = f"the kernel's parameters take {{}} bytes, over the limit of {most}"

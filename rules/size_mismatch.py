@@ -10,6 +10,7 @@ The rule fires when:
 - a copy or fill leaves either buffer, or its rows are wider than their pitch;
 - a size or offset ends inside an element, or a size is `sizeof` a pointer;
 - copies fill only part of a buffer, and the rest is then read;
+- a size is the buffer's number of elements, and the next kernel reads the rest;
 - the pieces that one call writes in turn partly overwrite each other.
 
 ## Example
@@ -59,6 +60,7 @@ from launchlint.api import (
     Term,
     Transfer,
     Witness,
+    all_of,
     finding,
     mod,
     rule,
@@ -73,7 +75,10 @@ def size_mismatch(analysis: Analysis) -> Iterator[Finding]:
     faults = list(faults_among(_suspects(analysis)))
     reported = {found.span for found in faults if found.severity != "note"}
     yield from faults
-    yield from (found for found in _short_copies(analysis) if found.span not in reported)
+    short = [found for found in _short_copies(analysis) if found.span not in reported]
+    reported |= {found.span for found in short}
+    yield from short
+    yield from (found for found in _short_refills(analysis) if found.span not in reported)
     yield from _counted_in_elements(analysis)
 
 
@@ -313,6 +318,50 @@ def _short_copies(analysis: Analysis) -> Iterator[Finding]:
             bar=Bar(gap.extent, 0, example(copy.end(copy.target)) - 1, "copy"),
             route=copy.calls,
         )
+
+
+def _short_refills(analysis: Analysis) -> Iterator[Finding]:
+    """A size is the buffer's number of elements, and a kernel then reads the stale rest."""
+    for copy in analysis.transfers:
+        target = copy.target
+        element = target.buffer.element if target is not None else None
+        if target is None or element is None or element.size < 2 or copy.measures:
+            continue
+        counted = copy.width * element.size is target.extent and target.offset.constant == 0
+        if not counted or copy.width.constant == element.size or copy.height.constant != 1:
+            continue
+        if _has_neighbour(analysis, copy, target) or (
+            copy.source and copy.source.extent is copy.width
+        ):
+            continue
+        reader = next((each for each in analysis.launches if each.order > copy.order), None)
+        for read in reader.accesses if reader is not None else ():
+            if (
+                reader is None
+                or read.buffer is not target.buffer
+                or (read.write and not read.updates)
+            ):
+                continue
+            beyond = read.offset >= copy.width
+            if read.offset.mentions("data"):  # as in a histogram, any element may be meant
+                example = analysis.example(copy.guard, copy.width >= 1)
+            else:
+                example = analysis.thread_example(reader, read, beyond & all_of(copy.guard))
+            if example is not None:
+                size = example(copy.width)
+                yield finding(
+                    example.capped("warning"),
+                    f"`{copy.function}` sets only {size} of the {size * element.size} bytes of "
+                    f"{_name(target)}, one for each element{wording.with_inputs(example)}",
+                    copy.span,
+                    buffer=target.buffer,
+                    related=(
+                        wording.allocated_here(target.buffer, size * element.size, element),
+                        Related(read.span, "the old values of the rest are read here", "access"),
+                    ),
+                    help=f"the size counts bytes: multiply it by `sizeof({element.name})`",
+                )._replace(route=copy.calls)
+                break
 
 
 def _counted_in_elements(analysis: Analysis) -> Iterator[Finding]:

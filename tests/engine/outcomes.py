@@ -21,8 +21,9 @@ def host(body, before=""):
 def device(body, before="", setup=""):
     """64 threads `t`; `d` has 100 elements, and `data` has 4096 that are not known."""
     kernel = f"__global__ void k(int *d, int *data, int n) {{\nint t = threadIdx.x;\n{body}\n}}"
-    launch = f"int *data = ints(4096); load(data);\n{setup}\nk<<<1, 64>>>(d, data, n);"
-    return host(launch, f"void load(int *);\n{before}\n{kernel}")
+    load = 'cudaMemcpy(data, getenv("DATA"), 4096 * sizeof(int), cudaMemcpyDefault);'
+    launch = f"int *data = ints(4096); {load}\n{setup}\nk<<<1, 64>>>(d, data, n);"
+    return host(launch, f"{before}\n{kernel}")
 
 
 def outcome(report):

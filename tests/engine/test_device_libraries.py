@@ -152,7 +152,7 @@ d[threadIdx.x - tile.thread_rank() + tile.size() - 1] = 0; }""",
     ),
     "surface-that-traps": ("unknown", device("surf1Dwrite(1, cudaSurfaceObject_t(n), t * 4);")),
     "surface-that-clamps": (
-        "safe",
+        "unknown",  # the array behind it may be gone
         device("surf1Dwrite(1, cudaSurfaceObject_t(n), t * 4, cudaBoundaryModeClamp);"),
     ),
     "barrier-past-its-array": (

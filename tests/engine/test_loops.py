@@ -125,7 +125,7 @@ if (m < 5) at<<<1, 1>>>(d, x);"""),
         host("for (int i = 0; i < n; i++) { each<<<1, 100>>>(d); if (i == n - 1) cudaFree(d); }"),
     ),
     "reallocated-each-trip": (
-        "unknown",
+        "error grid-overrun",
         host("for (int i = 0; i < n; i++) { each<<<1, 100>>>(d); cudaFree(d); d = ints(50); }"),
     ),
     "swapped-with-smaller": (

@@ -75,6 +75,13 @@ class Analysis:
         )
         return outcome if isinstance(outcome, Example) else None
 
+    def thread_reaching(self, launch: Launch, guard: Guard) -> Example | None:
+        """As `example`, with a thread of the launch that meets all of the kernel's conditions."""
+        kernel, first = (*launch.running, *guard[:-1]), thread_order(launch)
+        fault = guard[-1] if guard else TRUE
+        outcome = self.finder.examine(Question(fault, launch.guard, kernel, launch.wraps, first))
+        return outcome if isinstance(outcome, Example) else None
+
     def impossible(self, guard: Guard, fault: Term) -> bool:
         """Whether `fault` is proved never to hold, for ordinary inputs."""
         return self.finder.impossible(guard, fault)

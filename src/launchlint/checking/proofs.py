@@ -17,6 +17,7 @@ from launchlint.platforms import PLATFORMS
 from launchlint.queries.contracts import requirements
 from launchlint.queries.examples import closure
 from launchlint.queries.wraps import Overflow
+from launchlint.solver.operators import mod
 from launchlint.solver.printing import show
 from launchlint.solver.terms import Term, variables_of
 
@@ -124,6 +125,7 @@ def _obstacles(
         if not analysis.impossible(guard, joined.present > joined.threads):
             message = f"`{joined.name}` may get more than its {show(joined.threads)} threads"
             yield Reason("unchecked-input", message, span=joined.span)
+    yield from _caveats(analysis, launch)
     for access in launch.accesses:
         reason = _unproved(analysis, launch, access)
         if reason is not None:
@@ -132,6 +134,18 @@ def _obstacles(
         if use.launch is launch and isinstance(outcome, Reason):
             message = f"`{wrap.text}` on line {wrap.span.line} may wrap: {outcome.message}"
             yield outcome._replace(message=message, span=wrap.span)
+
+
+def _caveats(analysis: Analysis, launch: Launch) -> Iterator[Reason]:
+    for reason, guard in launch.caveats:
+        context = (*launch.guard, *launch.running, *guard[:-1])
+        if guard and analysis.impossible(context, guard[-1]):
+            continue
+        if analysis.finder.solver.satisfiable(analysis.finder.ordinary((*context, *guard))):
+            yield reason
+    for blocks, size in zip(launch.grid, launch.cluster, strict=False):
+        if not analysis.impossible(launch.guard, mod(blocks, size) >= 1):
+            yield Reason("attribute", "its clusters may not divide its grid")
 
 
 def _unproved(analysis: Analysis, launch: Launch, access: Access) -> Reason | None:
@@ -154,6 +168,8 @@ def _unproved(analysis: Analysis, launch: Launch, access: Access) -> Reason | No
         and analysis.finder.solver.satisfiable(guard)
     ):
         return Reason("invalid-pointer", f"{name} may be host memory")
+    if _forbidden(access) and analysis.finder.solver.satisfiable(guard):
+        return Reason("invalid-pointer", f"{place} may not be allowed in such memory")
     outcome = analysis.bounds(launch, access)
     if outcome is None:
         return obstacle_inside(analysis, launch, access, place)
@@ -164,6 +180,11 @@ def _unproved(analysis: Analysis, launch: Launch, access: Access) -> Reason | No
     if access.extent is not None:
         return outcome._replace(message=f"{place} was not proved: {outcome.message}")
     return outcome
+
+
+def _forbidden(access: Access) -> bool:
+    allowed = "read" if access.buffer.space == "constant" else access.buffer.kernels_may
+    return access.write if allowed == "read" else allowed == "write" and not access.write
 
 
 def _shape(launch: Launch) -> str:

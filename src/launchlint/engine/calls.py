@@ -12,15 +12,16 @@ from launchlint.engine.machine import Frame, Machine
 from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import zero_of
 from launchlint.engine.model import CallSite, Models, Unmodelled, dim3
-from launchlint.engine.opaque_calls import opaque_call, skipped_call
+from launchlint.engine.opaque_calls import opaque_call, skipped_call, unknown_callee
 from launchlint.engine.parts import SOFT_STEP_LIMIT, OverBudget
+from launchlint.engine.premises import device_code
 from launchlint.engine.values import NOTHING, Value
 from launchlint.engine.variables import Code
 from launchlint.ir import nodes as ir
 from launchlint.ir.printer import describe
 from launchlint.ir.program import Function
 from launchlint.ir.types import POINTER, VOID
-from launchlint.solver.terms import Term
+from launchlint.solver.terms import Term, const
 
 STEPS_PER_DEVICE_CALL = 4000
 MAX_GPU_RECURSION = 6
@@ -35,7 +36,9 @@ def call(models: Models, m: Machine, node: ir.Call) -> Value:
     if isinstance(callee, ir.FunctionRef) and not node.virtual:
         result = dispatch(models, m, Code(callee, m.unit), arguments, node)
     else:
-        options = _overriders(m, callee, arguments[0]) if pointer is None else _callees(m, pointer)
+        options = (
+            _overriders(m, arguments[0], node) if pointer is None else _callees(m, pointer, node)
+        )
         result = m.each(
             [(when, partial(dispatch, models, m, c, arguments, node)) for when, c in options]
         )
@@ -58,17 +61,27 @@ def chevrons(models: Models, m: Machine, node: ir.Launch) -> Value:
     return NOTHING
 
 
-def _callees(m: Machine, pointer: Value) -> list[tuple[Term, Code | None]]:
-    return [
-        (when, p.region.payload if isinstance(p.region.payload, Code) else None)
-        for when, p in memory.live_targets(m, pointer)
-    ]
+def _callees(m: Machine, pointer: Value, node: ir.Call) -> list[tuple[Term, Code | None]]:
+    options: list[tuple[Term, Code | None]] = []
+    for when, target in memory.live_targets(m, pointer):
+        device_code.entered(m, target.region, when, node.callee, node)
+        code = target.region.payload
+        if not isinstance(code, Code):
+            unknown_callee(m, target.region, node)
+        options.append((when, code if isinstance(code, Code) else None))
+    return options
 
 
-def _overriders(m: Machine, method: ir.Expr, receiver: Value) -> list[tuple[Term, Code | None]]:
+def _overriders(m: Machine, receiver: Value, node: ir.Call) -> list[tuple[Term, Code | None]]:
+    method = node.callee
     assert isinstance(method, ir.FunctionRef)
     options: list[tuple[Term, Code | None]] = []
+    if m.thread is not None:
+        memory.note_access(
+            m, receiver, const(POINTER.size), False, node.span, POINTER, node.arguments[0]
+        )
     for when, tag in memory.live_targets(m, memory.peek(m, receiver, POINTER)):
+        device_code.entered(m, tag.region, when, node.arguments[0], node)
         code = None
         if tag.region.origin == "handle" and isinstance(tag.region.payload, tuple):
             name, unit = tag.region.payload
@@ -76,6 +89,7 @@ def _overriders(m: Machine, method: ir.Expr, receiver: Value) -> list[tuple[Term
             key = dict(record.overriders).get(method.key, method.key) if record else method.key
             code = Code(method._replace(key=key), unit)
         else:
+            unknown_callee(m, tag.region, node)
             names = (method.name.rpartition("::")[2],)
             m.miss(
                 m.setup.program.sites_named(names, m.unit), "it may be reached by a virtual call"
@@ -90,6 +104,8 @@ def dispatch(
     if code is None:
         return opaque_call(m, describe(node.callee), arguments, node, library=False)
     reference = code.reference
+    if reference.noreturn and m.thread is not None:
+        device_code.aborted(m, reference.name, node)
     if reference.noreturn and any(isinstance(argument, ir.String) for argument in node.arguments):
         m.refuse()
         raise m.stop()  # it reports an error, and its body is not worth parsing

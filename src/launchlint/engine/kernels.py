@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from launchlint.engine.memory import indexing, interior, memory
 from launchlint.engine.memory.contents import filler
 from launchlint.engine.memory.snapshots import LaunchSnapshot
 from launchlint.engine.parts import KernelRun, OverBudget
+from launchlint.engine.premises import lifetimes
 from launchlint.engine.state import Path, PathEnded
 from launchlint.engine.values import (
     NO_MARKS,
@@ -33,6 +35,7 @@ from launchlint.facts.trace import (
     Access,
     Argument,
     Assumption,
+    Caveat,
     Collective,
     Guard,
     Launch,
@@ -71,6 +74,7 @@ _THREAD_FIELDS = (
     "limits",
     "collectives",
     "doubts",
+    "caveats",
     "analysed",
     "static_shared",
     "files",
@@ -96,6 +100,7 @@ class Request(NamedTuple):
     given: tuple[Argument, ...] = ()  # how an untyped call passed each argument
     details: object = None  # for the API's device-side models
     extra: dict[str, Any] | None = None  # further fields of the Launch fact
+    caveats: Callable[[Launch], Iterable[Caveat]] = lambda launch: ()  # the API's own
 
 
 def launch(m: Machine, request: Request) -> Launch:
@@ -121,9 +126,23 @@ def launch(m: Machine, request: Request) -> Launch:
             runs.append(KernelRun(_premises(request, fact, relied_on), fact, relied_on))
     _apply_writes(m, request, fact, path)
     fact = fact._replace(wraps=(*fact.wraps, *_wrapped_bounds(request, fact)))
-    fact = fact._replace(doubts=(*request.doubts, *m.state.doubts, *fact.doubts))
+    inherited = (doubt for doubt in m.state.doubts if isinstance(doubt, Reason))
+    fact = fact._replace(doubts=(*request.doubts, *inherited, *fact.doubts))
+    caveats = (
+        *fact.caveats,
+        *(doubt for doubt in m.state.doubts if isinstance(doubt, Caveat)),
+        *_unread(request),
+        *lifetimes.caveats(m, fact),
+        *request.caveats(fact),
+    )
+    fact = fact._replace(caveats=caveats)
     m.recorder.facts.append(fact)
     return fact
+
+
+def _unread(request: Request) -> Iterable[Caveat]:
+    for name in request.kernel.unread_attributes if request.kernel is not None else ():
+        yield Caveat(Reason("attribute", f"the value of the kernel's `{name}` is not known"))
 
 
 def _wrapped_bounds(request: Request, fact: Launch) -> list[Wrap]:
@@ -176,6 +195,8 @@ def _premises(
     used = variables_of((*fact.running, request.shared)).union(*map(depends_on, values))
     for access in fact.accesses:
         used |= variables_of((access.offset, *access.guard))
+    for caveat in fact.caveats:
+        used |= variables_of(caveat.guard)
     return tuple(relevant(fact.guard, used))
 
 
@@ -188,6 +209,7 @@ def _still_holds(m: Machine, run: KernelRun, path: Path) -> bool:
     ) and all(
         isinstance(a.buffer, Region)
         and (memory.alive(m, a.buffer), memory.extent_of(m, a.buffer)) == (a.alive, a.extent)
+        and memory.registered(m, a.buffer) is a.registered
         for a in accessed
     )
 
@@ -326,6 +348,7 @@ def _execute(m: Machine, request: Request, thread: Thread, fact: Launch) -> Laun
         limits=tuple(dict.fromkeys(item for item in found if isinstance(item, Limit))),
         doubts=tuple(dict.fromkeys(item for item in found if isinstance(item, Reason))),
         collectives=tuple(dict.fromkeys(item for item in found if isinstance(item, Collective))),
+        caveats=tuple(dict.fromkeys(item for item in found if isinstance(item, Caveat))),
         analysed=True,
         static_shared=sum(r.extent.low for r in thread.shared.values() if r.extent is not None),
         files=tuple(thread.files),

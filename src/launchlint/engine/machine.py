@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from launchlint.engine.parts import Budget, Caches, Globals, KernelRuns, LoopContext, Recorder
 from launchlint.engine.state import Path, PathEnded, State, join_all
 from launchlint.engine.values import NO_MARKS, NOTHING, Marks, Region, Value
 from launchlint.facts.findings import Reason
 from launchlint.facts.profile import Profile
-from launchlint.facts.trace import Guard, Miss, Refusal, Triple
+from launchlint.facts.trace import Caveat, Guard, Miss, Refusal, Triple
 from launchlint.ir import nodes as ir
 from launchlint.ir.program import Function, Program
 from launchlint.ir.source import Span
@@ -89,6 +89,10 @@ class Checkpoint(NamedTuple):
     targets: int
 
 
+# What a function may free. "anything" includes other effects.
+Harm = Literal["none", "its arguments", "any buffer", "anything"]
+
+
 class LibraryHabits(Protocol):
     """What is taken to hold for a library function that has no model."""
 
@@ -97,6 +101,8 @@ class LibraryHabits(Protocol):
 
     def may_wait(self, name: str) -> bool:
         """Whether it may wait for the device."""
+
+    def harm(self, name: str) -> Harm: ...
 
 
 class Setup(NamedTuple):
@@ -227,6 +233,13 @@ class Machine:
             self.recorder.facts.append(reason)
         elif reason not in self.state.doubts:
             self.state.doubts += (reason,)
+
+    def caveat(self, reason: Reason) -> None:
+        """As `doubt`, where all accesses are still known. In a kernel, a thread has to get here."""
+        if self.thread is not None:
+            self.recorder.facts.append(Caveat(reason, self.guard))
+        elif Caveat(reason) not in self.state.doubts:
+            self.state.doubts += (Caveat(reason),)
 
     def miss(self, sites: frozenset[Span], reason: str, over_budget: bool = False) -> None:
         if sites:

@@ -11,6 +11,7 @@ from launchlint.engine.machine import Machine
 from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import ZEROS, filler
 from launchlint.engine.model import Models
+from launchlint.engine.opaque_calls import skipped_call
 from launchlint.engine.values import (
     NOTHING,
     Contents,
@@ -26,7 +27,9 @@ from launchlint.engine.values import (
 from launchlint.engine.variables import Code, Placed
 from launchlint.facts.scenario import Space
 from launchlint.ir import nodes as ir
+from launchlint.ir.program import Function
 from launchlint.ir.types import POINTER, SIZE, VOID
+from launchlint.ir.walk import walk
 from launchlint.solver.terms import const
 
 MAX_CONSTRUCTED = 16
@@ -39,6 +42,7 @@ def _construct_at(models: Models, m: Machine, placed: Placed) -> Value:
     element = variables.scalar_element(node.type)
     count = node.type.size // element.size if node.type.kind == "array" and element.size else 1
     if count > MAX_CONSTRUCTED:
+        _skip_constructors(m, node)
         memory.fill_bytes(m, address, const(node.type.size), filler("opaque"))
         return NOTHING
     for position in range(count):
@@ -51,6 +55,31 @@ def _construct_at(models: Models, m: Machine, placed: Placed) -> Value:
         )
         dispatch(models, m, Code(node.constructor, m.unit), values, call)
     return NOTHING
+
+
+def _skip_constructors(m: Machine, node: ir.Construct) -> None:
+    """Unless they only set members, they may do anything that their text allows."""
+    function = m.setup.program.function(node.constructor, m.unit)
+    if function is not None and function.span is not None and not _only_sets_members(function):
+        why = f"`{function.name}` runs too often to be followed"
+        call = ir.Call(node.constructor, (), (), VOID, node.span)
+        skipped_call(m, function, [m.evaluate(argument) for argument in node.arguments], call, why)
+
+
+def _only_sets_members(constructor: Function) -> bool:
+    def is_own(address: ir.Expr) -> bool:
+        while isinstance(address, ir.Field):
+            address = address.base
+        return isinstance(address, ir.Local) or (
+            isinstance(address, ir.Load) and address.address == ir.Local(constructor.parameters[0])
+        )
+
+    return all(
+        is_own(part.address)
+        if isinstance(part, ir.Load | ir.Assign | ir.Update)
+        else not isinstance(part, ir.Call | ir.Construct | ir.New | ir.Launch | ir.Lost | ir.Asm)
+        for part in walk(constructor.body)
+    )
 
 
 def _construct(models: Models, m: Machine, node: ir.Construct) -> Value:
@@ -70,6 +99,8 @@ def _new(models: Models, m: Machine, node: ir.New) -> Value:
     )
     if node.placement is not None:
         address = m.evaluate(node.placement)
+        if m.thread is not None:
+            memory.note_access(m, address, size.term, True, node.span, node.type, node.placement)
     else:
         allocator = node.allocator or ir.FunctionRef("malloc", "malloc", library=True)
         call = ir.Call(allocator, (ir.Opaque(SIZE),), (SIZE,), POINTER, node.span)
@@ -89,6 +120,8 @@ def _new(models: Models, m: Machine, node: ir.New) -> Value:
                 m, moved(address, const(position * node.type.size)), node.type, value
             )
     else:
+        if isinstance(value, ir.Construct):
+            _skip_constructors(m, value)
         zeros = isinstance(value, ir.Aggregate) or getattr(value, "value", None) == 0
         memory.note_access(m, address, size.term, True, node.span)
         memory.fill_bytes(m, address, size.term, ZEROS if zeros else filler("opaque"))

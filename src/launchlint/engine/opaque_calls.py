@@ -8,11 +8,13 @@ from launchlint.engine import variables
 from launchlint.engine.machine import Machine
 from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import filler, invented, zero_of
+from launchlint.engine.premises import device_code, lifetimes, unseen_effects
 from launchlint.engine.values import (
     NO_VARIABLES,
     NOTHING,
     Choice,
     Pointer,
+    Region,
     Struct,
     Value,
     depends_on,
@@ -39,7 +41,19 @@ def skipped_call(
         forget_globals(m, function)
         if m.setup.program.uses_gpu(function):
             m.doubt(Reason("budget", f"a call before it may free its buffers: {why}"))
-    return opaque_call(m, function.name, arguments, node, library=False)
+    # On the host its text shows whether it calls the GPU's API, and the doubt covers that.
+    return opaque_call(m, function.name, arguments, node, library=False, seen=True)
+
+
+def unknown_callee(m: Machine, code: Region, node: ir.Call) -> None:
+    """The host calls through a pointer that was lost track of: any of its functions may run.
+
+    An unseen caller's function can reach only what it is handed.
+    """
+    if m.thread is None and code.origin not in ("caller", *memory.NO_MEMORY):
+        span = m.place(node.span)
+        message = f"it is not known which function is called on line {span.line}"
+        m.caveat(Reason("indirect-call", message, "", span))
 
 
 def forget_globals(m: Machine, function: Function) -> None:
@@ -55,8 +69,12 @@ def _pointers(arguments: Sequence[Value]) -> list[Value]:
 
 
 def opaque_call(
-    m: Machine, name: str, arguments: list[Value], node: ir.Call, library: bool
+    m: Machine, name: str, arguments: list[Value], node: ir.Call, library: bool, seen: bool = False
 ) -> Value:
+    if m.thread is not None and library:
+        device_code.lent(m, name, arguments, node)
+    elif m.thread is None and not seen:
+        _may_free(m, name, arguments, node, library)
     depends = NO_VARIABLES.union(*map(depends_on, arguments))
     if m.thread is None and not library:
         m.recorder.throws += 1
@@ -90,6 +108,20 @@ def opaque_call(
     return invented(node.type, "data" if loaded else "opaque", depends)
 
 
+def _may_free(m: Machine, name: str, arguments: list[Value], node: ir.Call, library: bool) -> None:
+    harm, span = m.setup.library.harm(name) if library else "its arguments", m.place(node.span)
+    why = f"`{name}` on line {span.line} has no model"
+    if not library:
+        within_reach = unseen_effects.called(m, name, arguments, span)
+        lifetimes.suspect(m, within_reach, f"{why}, and a global leads to it", span)
+    if harm == "its arguments":
+        lifetimes.handed_over(m, memory.reachable(m, arguments), name, span)
+    elif harm == "any buffer":
+        lifetimes.suspect(m, lifetimes.buffers(m), why, span)
+    elif harm == "anything":
+        m.caveat(Reason("unmodelled-call", why, "", span))
+
+
 def _returns_its_stream(node: ir.Call, library: bool) -> bool:
     if not (library and node.type.reference and node.types and node.types[0].element is not None):
         return False
@@ -119,17 +151,17 @@ def _escape(
     """Unknown code gets a pointer, or a struct that may hold some."""
     direct = [] if isinstance(value, Struct) else [p for _, p in targets(value)]
     # A function whose address is taken is an entry point of its own, but a lambda is not.
-    if (
-        m.thread is None
-        and "(lambda" not in name
-        and "(lambda" in type.name + (type.element.name if type.element else "")
-    ):
+    closure = "(lambda" in type.name + (type.element.name if type.element else "")
+    if m.thread is None and closure and "(lambda" not in name:
         m.miss(_lambda_sites(m), f"a lambda that is passed to `{name}` may reach it")
     for pointer in direct if m.thread is None else ():
         code = pointer.region.payload
         callback = m.setup.program.function(*code) if isinstance(code, variables.Code) else None
         if callback is not None and not callback.kernel:
             forget_globals(m, callback)
+            if m.setup.program.uses_gpu(callback):
+                why = f"`{callback.name}` is handed to `{name}`, which may call it"
+                lifetimes.suspect(m, lifetimes.buffers(m), why, node.span)
     reached = memory.reachable(m, [value])
     if m.thread is not None and any(r.space != "private" and not r.read_only for r in reached):
         message = f"a pointer is passed to `{name}`, which has no body or model"
@@ -139,7 +171,7 @@ def _escape(
     for region in reached:
         if region in own and type.const:
             continue
-        if region not in own and library and region.space == "host":
+        if region not in own and library and not closure and region.space == "host":
             continue
         if region in own and isinstance(member, ir.Field) and member.type.size and member.name:
             memory.fill_bytes(m, value, const(member.type.size), filler("opaque", depends))

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar, cast
 
 from launchlint.engine.values import Contents, Region
 from launchlint.facts.findings import Reason
-from launchlint.facts.trace import Access, Collective, Fact, Guard, Launch, Limit
+from launchlint.facts.trace import Access, Caveat, Collective, Fact, Guard, Launch, Limit
 from launchlint.ir.source import Span
 from launchlint.solver.terms import Variable, work
 
@@ -22,7 +22,7 @@ STEPS_PER_PLAIN_CALL = 1200
 STEPS_ALWAYS_GRANTED = 80
 PLAIN_STEPS_PER_ENTRY = 6000
 
-Recorded = Fact | Access | Limit | Collective | Reason
+Recorded = Fact | Access | Limit | Collective | Reason | Caveat
 Node = TypeVar("Node")
 T = TypeVar("T")
 
@@ -79,6 +79,7 @@ class Recorder:
         self.facts: list[Recorded] = []
         self.reads: list[tuple[Region, int]] = []  # known values loaded, and since when known
         self.blurs = 0  # how often a symbolic offset has cost known values
+        self.lost_frees = 0  # how often it was not known which buffer is freed
         self.stops = 0  # how often a path ended, or was narrowed, other than by a jump
         self.throws = 0  # how often the user's code threw, or was not followed and may have
         self.provisional: set[Variable] = set()  # inputs not yet named after a variable
@@ -114,6 +115,7 @@ class Globals:
         self.undeclared: dict[str, Contents] = {}  # what host and device both read under a name
         self.symbols_unknown = False  # device globals may have been written before their first use
         self.unset: list[Region] = []  # they have no initialiser, and other files see them
+        self.for_device = False  # the initialiser that is running is compiled for the device
         self.unseen_code = False  # a function has run that such a file might define
 
 

@@ -8,6 +8,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 from launchlint.engine import variables
 from launchlint.engine.machine import Machine
 from launchlint.engine.memory import memory
+from launchlint.engine.premises import lifetimes
 from launchlint.facts.trace import Guard, Pending
 from launchlint.ir.source import Span
 from launchlint.solver.intervals import Bounds
@@ -52,6 +53,11 @@ class Memory(Service):
     copy_bytes = offered(memory.copy_bytes)
     forget = offered(memory.forget)
     forget_symbols = offered(variables.forget_symbols)
+    forget_written_symbols = offered(variables.forget_written_symbols)
+    enrol = offered(lifetimes.enrol)
+    buffers = offered(lifetimes.buffers)
+    suspect = offered(lifetimes.suspect)
+    lost_free = offered(lifetimes.lost_free)
     name_after = offered(variables.name_after)
     name_later = offered(variables.name_later)
     destroy_copy = offered(variables.destroy_copy)
@@ -63,7 +69,12 @@ class CurrentPath(Service):
     refuse = offered(Machine.refuse)
     each = offered(Machine.each)
     doubt = offered(Machine.doubt)
+    caveat = offered(Machine.caveat)
     miss = offered(Machine.miss)
+
+    def prefer_single_trips(self) -> None:
+        """A loop around this is better unrolled than summarised."""
+        self._machine.recorder.blurs += 1
 
     @property
     def bounds(self) -> Bounds:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from launchlint.engine.memory.contents import merged, select
 from launchlint.engine.values import NO_MARKS, Contents, Marks, Region, Value, joined
 from launchlint.facts.findings import Reason
-from launchlint.facts.trace import Guard, Pending, Wrap
+from launchlint.facts.trace import Caveat, Guard, Pending, Wrap
 from launchlint.solver.intervals import Bounds
 from launchlint.solver.terms import Term, all_of, conjuncts
 
@@ -64,7 +64,7 @@ class State:
         path: Path,
         store: dict[Region, Contents],
         pending: tuple[Pending, ...] = (),
-        doubts: tuple[Reason, ...] = (),
+        doubts: tuple[Reason | Caveat, ...] = (),
     ):
         self.path = path
         self.store = store

@@ -119,8 +119,8 @@ def _name_contents(m: Machine, address: Pointer, variable: ir.Variable) -> None:
 
 
 def _declare_static(m: Machine, node: ir.DeclareStatic) -> None:
-    address = variables.global_address(m, node.variable)
-    region = address.region
+    region = variables.global_region(m, node.variable, m.unit)
+    address = Pointer(region)
     if not m.globals.whole_program:
         # An earlier call, with other arguments, may have been the first.
         constant = not any(isinstance(part, ir.Local | ir.Call) for part in walk(node.value))
@@ -282,6 +282,8 @@ def _asm(m: Machine, node: ir.Asm) -> None:
         if pointers or node.jumps:
             message = "inline assembly gets a pointer" if pointers else "inline assembly may jump"
             m.doubt(Reason("asm", message, "", m.place(node.span)))
+        elif not node.only_computes:
+            m.caveat(Reason("asm", "inline assembly may touch memory", "", m.place(node.span)))
         if node.jumps:
             m.assume(unknown_condition(depends))
     for region in memory.reachable(m, pointers):

@@ -11,6 +11,7 @@ from launchlint.engine.machine import Machine
 from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import filler, invented
 from launchlint.engine.opaque_calls import opaque_call
+from launchlint.engine.premises import lifetimes
 from launchlint.engine.values import (
     NO_VARIABLES,
     NOTHING,
@@ -53,6 +54,7 @@ def _damage(m: Machine, node: ir.Lost) -> Value:
         sites = m.setup.program.sites_named(node.names, m.unit)
         m.miss(sites, f"a call on line {span.line} did not parse: {node.reason}")
         m.state.pending = ()
+        lifetimes.suspect(m, regions, f"line {span.line} names it, and did not parse", span)
     for region in regions:
         memory.forget(m, region, "lost", depends)
     # It may have been a guard: nothing after it is certain to be reached.

@@ -8,6 +8,7 @@ from launchlint.engine.machine import Frame, Machine
 from launchlint.engine.memory.contents import ZEROS, filler, overwritten
 from launchlint.engine.memory.memory import forget, new_region, poke
 from launchlint.engine.parts import LoopContext, OverBudget
+from launchlint.engine.premises import unseen_effects
 from launchlint.engine.state import Path, PathEnded, State
 from launchlint.engine.values import Choice, Contents, Int, Pointer, Region, Value, handle, targets
 from launchlint.facts.scenario import Space
@@ -128,7 +129,25 @@ def unwind(m: Machine, depth: int, keep: ir.Variable | None = None) -> None:
 
 
 def global_address(m: Machine, node: ir.Global) -> Pointer:
-    return Pointer(global_region(m, node, m.unit))
+    region = global_region(m, node, m.unit)
+    unseen_effects.named(m, region)
+    on_device = region.origin == "symbol" and region.space in ("device", "constant")
+    return Pointer(_placeholder(m, region) if on_device and _in_host_code(m) else region)
+
+
+def _in_host_code(m: Machine) -> bool:
+    return m.thread is None and not m.globals.for_device
+
+
+def _placeholder(m: Machine, variable: Region) -> Region:
+    """What the name of a device variable means in host code. Its one alias is the variable."""
+    if variable not in m.globals.objects:
+        region = Region(variable.name, "host", "symbol", variable.span, variable.extent)
+        region.element, region.read_only = variable.element, variable.read_only
+        region.initial = variable.initial if variable.read_only else Contents(filler("opaque"))
+        region.aliases, region.id = (variable,), 0
+        m.globals.objects[variable] = region
+    return m.globals.objects[variable]
 
 
 def global_region(m: Machine, node: ir.Global, unit: str) -> Region:
@@ -152,6 +171,8 @@ def global_region(m: Machine, node: ir.Global, unit: str) -> Region:
         _lay_out(region, definition)
         region.initialised, region.read_only = True, definition.const
         m.globals.variables[key] = region
+        if space == "host" and definition.span is not None and not definition.internal:
+            unseen_effects.share(m, region)
         _initialise_global(m, region, definition)
     return m.globals.variables[key]
 
@@ -185,6 +206,7 @@ def _initialise_global(m: Machine, region: Region, definition: GlobalVariable) -
         before_main = State(Path(), {region: region.initial})
         frame = Frame(m.setup.entry._replace(unit=definition.unit or m.unit), definition.span, None)
         with m.detour(before_main), m.inside(frame), m.within(LoopContext(m.loops.unrolled)):
+            outer, m.globals.for_device = m.globals.for_device, region.space != "host"
             try:
                 initialise(m, Pointer(region), definition.type, definition.value)
             except (PathEnded, OverBudget):
@@ -193,6 +215,8 @@ def _initialise_global(m: Machine, region: Region, definition: GlobalVariable) -
                 # It ran before main, so whatever it made has been there on every path.
                 for made, contents in m.state.store.items():
                     made.initial = contents
+            finally:
+                m.globals.for_device = outer
 
 
 def _undeclared_contents(m: Machine, definition: GlobalVariable) -> Contents:
@@ -215,6 +239,13 @@ def forget_symbols(m: Machine) -> None:
         if region.origin == "symbol":
             forget(m, region)
     m.globals.symbols_unknown = True
+
+
+def forget_written_symbols(m: Machine) -> None:
+    """What was stored in device globals so far may no longer be there."""
+    for region in m.globals.variables.values():
+        if region.origin == "symbol" and region in m.state.store:
+            forget(m, region)
 
 
 def expose_unset_globals(m: Machine) -> None:
@@ -257,16 +288,21 @@ def string_address(m: Machine, node: ir.String) -> Pointer:
 def function_address(m: Machine, node: ir.FunctionRef) -> Pointer:
     function = m.setup.program.function(node, m.unit)
     key = (node.key, function.unit if function is not None and function.internal else "")
-    if key not in m.globals.objects:
-        m.globals.objects[key] = handle(node.name, Code(node, m.unit)).region
-        m.globals.objects[key].id = 0  # it was always there
-    return Pointer(m.globals.objects[key])
+    return _code_address(m, key, node.name, Code(node, m.unit))
 
 
 def type_tag(m: Machine, node: ir.DynamicType) -> Pointer:
-    if node not in m.globals.objects:
-        m.globals.objects[node] = handle(node.record, (node.record, m.unit)).region
-    return Pointer(m.globals.objects[node])
+    return _code_address(m, node, f"vtable for {node.record}", (node.record, m.unit))
+
+
+def _code_address(m: Machine, identity: object, name: str, payload: object) -> Pointer:
+    """The host and the device each have their own copy of a function or a vtable."""
+    key = (identity, _in_host_code(m))
+    if key not in m.globals.objects:
+        region = m.globals.objects[key] = handle(name, payload).region
+        region.space = "host" if _in_host_code(m) else "unknown"
+        region.id = 0  # it was always there
+    return Pointer(m.globals.objects[key])
 
 
 def wants_name(m: Machine, value: Value) -> bool:

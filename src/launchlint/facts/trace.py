@@ -47,6 +47,7 @@ class Allocation:
             "variable",
             "heap",
         )  # its bytes have values from the start
+        self.kernels_may: Literal["", "read", "write"] = ""  # if they may not do both
 
 
 class Wrap(NamedTuple):
@@ -170,6 +171,13 @@ class Collective(NamedTuple):
     span: Span
 
 
+class Caveat(NamedTuple):
+    """What a proof has to rule out: the reason stands if the guard can hold in the launch."""
+
+    reason: Reason
+    guard: Guard = ()
+
+
 # What the address that an untyped call passes points to; "" if that is not known.
 GivenAt = Literal["", "host", "null", "buffer"]
 
@@ -258,6 +266,8 @@ class Launch(NamedTuple):
     unit: str = ""
     snapshot: Snapshot | None = None
     collectives: tuple[Collective, ...] = ()
+    caveats: tuple[Caveat, ...] = ()
+    cluster: tuple[Term, ...] = ()  # blocks on each axis, if it is launched in clusters
 
     @property
     def threads(self) -> Term:

@@ -397,6 +397,7 @@ class Asm(NamedTuple):
     inputs: tuple[Expr, ...]
     span: Span | None = None
     jumps: bool = False  # its text may end the thread or branch: exit, trap, bra
+    only_computes: bool = False  # each of its instructions is known to touch registers only
 
 
 class Assume(NamedTuple):

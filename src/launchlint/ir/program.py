@@ -26,6 +26,8 @@ class Function(NamedTuple):
     device_body: Block | None = None  # where `__CUDA_ARCH__` makes it differ from `body`
     max_threads: int = 0  # from __launch_bounds__; 0 if absent
     required_block: tuple[int, ...] = ()  # from reqd_work_group_size
+    cluster: tuple[int, ...] = ()  # from __cluster_dims__
+    unread_attributes: tuple[str, ...] = ()  # those that limit its launches, but did not fold
 
 
 class GlobalVariable(NamedTuple):

@@ -14,6 +14,7 @@ from launchlint.engine.values import (
     Int,
     Marks,
     Pointer,
+    Region,
     Value,
     integer,
     joined,
@@ -23,6 +24,7 @@ from launchlint.engine.values import (
     unknown_condition,
     wraps_in,
 )
+from launchlint.facts.findings import Reason
 from launchlint.facts.scenario import Space
 from launchlint.facts.trace import Endpoint, Pending, Reservation, Transfer
 from launchlint.ir.types import Type
@@ -32,7 +34,22 @@ from launchlint.solver.terms import FALSE, ONE, TRUE, ZERO, Term, serial
 
 
 class Capture:
-    begun = False  # stream work may only be recorded, to run later or never
+    def __init__(self) -> None:
+        self.begun = False  # stream work may only be recorded, to run later or never
+        self.open: dict[Region | None, int] = {}  # since when, by stream
+
+
+class Waits(dict[object, int]):
+    """When each queue was last waited for, on any path. None stands for all of them."""
+
+    def note(self, queue: object) -> None:
+        self[queue] = serial(advance=True)
+
+    def cover(self, queue: object, since: int) -> bool:
+        return max(self.get(None, 0), self.get(queue, 0)) > since
+
+
+DEVICE_SPACES: tuple[Space, ...] = ("device", "managed", "pinned")
 
 
 def allocate(call: CallSite, space: Space, size: Value, fill: Filler | None = None) -> Pointer:
@@ -44,8 +61,12 @@ def allocate(call: CallSite, space: Space, size: Value, fill: Filler | None = No
     variables.mark_sizes(extent)
     if call.thread is not None:
         space = "private"
+        message = f"`{call.name}` in a kernel draws on a small heap or stack, and may fail"
+        call.path.caveat(Reason("device-heap", message, "", call.span))
     region = call.memory.new_region("", space, "heap", call.span, extent, fill)
     if call.thread is None:
+        if space != "host":
+            call.memory.enrol(region)
         marks = marks_of(size)
         noted = measures_in(marks), wraps_in(marks)
         made = Reservation(serial(), region, extent, call.path.guard, call.span, *noted)
@@ -53,8 +74,13 @@ def allocate(call: CallSite, space: Space, size: Value, fill: Filler | None = No
     return Pointer(region)
 
 
-def release(call: CallSite, address: Value) -> None:
+def release(call: CallSite, address: Value, spaces: tuple[Space, ...] = DEVICE_SPACES) -> None:
+    """`spaces` are those whose buffers the call can free."""
+    if call.thread is not None:
+        call.path.caveat(Reason("device-heap", "a thread frees memory", "", call.span))
     for condition, pointer in call.memory.live_targets(address):
+        if pointer.region.origin in ("opaque", "summary"):
+            call.memory.lost_free(spaces, call.name, call.span)
         for region in (pointer.region, *pointer.region.aliases):
             if region.origin in ("heap", "caller", "opaque"):
                 certain = region is pointer.region and not (
@@ -104,6 +130,7 @@ def transfer(
     for given in (target, source):
         offsets = offsets if given is None else joined(offsets, marks_of(given.address))
     span = width
+    arrives = not (call.kept(Capture).open and call.name.endswith("Async"))
     for when_target, to in _endpoints(call, target):
         for when_source, origin in _endpoints(call, source):
             when = when_target & when_source
@@ -129,18 +156,31 @@ def transfer(
             span = width if to is None else fact.end(to) - to.offset
             if when is not FALSE and call.thread is None:
                 call.record(fact)
+                arrives &= not _refused(call, fact)
     if target is None:
         return
     if call.thread is not None:
         call.memory.note_access(target.address, span, True, call.node.span)
         if source is not None:
             call.memory.note_access(source.address, span, False, call.node.span)
-    if source is not None and span is width:
+    if source is not None and span is width and arrives:
         call.memory.copy_bytes(target.address, source.address, width)
     else:
         call.memory.fill_bytes(
-            target.address, span, ZEROS if zeros and span is width else filler("data")
+            target.address, span, ZEROS if zeros and span is width and arrives else filler("data")
         )
+
+
+def _refused(call: CallSite, copy: Transfer) -> bool:
+    """Whether the API may turn it down, which leaves its target as it was."""
+    for end, said in ((copy.target, copy.stated_target), (copy.source, copy.stated_source)):
+        if end is None:
+            continue
+        if {end.buffer.space, said} == {"host", "device"} or end.alive is FALSE:
+            return True
+        if end.extent is not None and call.path.bounds.decide(copy.end(end) > end.extent):
+            return True
+    return False
 
 
 def _endpoints(call: CallSite, given: Side | None) -> list[tuple[Term, Endpoint | None]]:
@@ -179,6 +219,8 @@ def defer(call: CallSite, address: Value, size: Term, work: Pending) -> None:
 
 def wait(call: CallSite, queue: object = None, event: object = None) -> None:
     """Waits for one queue or one event, or with neither, for everything."""
+
+    call.kept(Waits).note(queue)
 
     def covered(work: Pending) -> bool:
         if event is not None:

@@ -6,16 +6,27 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
+from launchlint.engine.machine import Harm
 from launchlint.engine.model import CallSite, Model
 from launchlint.ir.types import Type
-from launchlint.models.cuda import copies, device, graphs, launches, memory, queries, streams
+from launchlint.models.cuda import (
+    copies,
+    device,
+    graphs,
+    launches,
+    memory,
+    queries,
+    streams,
+    symbols,
+)
+from launchlint.models.harmless import harm_of
 from launchlint.models.host import intrinsics, libc, maths, posix_files, strings
 from launchlint.platforms import may_wait
 
 _TABLES = (libc, strings, maths, intrinsics, device, memory, copies)
 _MODELS = {
     name: model
-    for table in (*_TABLES, streams, queries, launches, graphs, posix_files)
+    for table in (*_TABLES, streams, queries, launches, graphs, symbols, posix_files)
     for name, model in table.MODELS.items()
 }
 _STATUS = re.compile(r"cudaError|Status|Result|[a-z]Error_t$")
@@ -36,7 +47,7 @@ class Library:
             from launchlint.models.opencl import lookup
 
             return lookup.model_of(name, on_device)
-        return model
+        return model or (graphs.edit if graphs.EDITS.match(name) else None)
 
     def launch(self, call: CallSite) -> None:
         launches.chevrons(call)
@@ -46,6 +57,9 @@ class Library:
 
     def may_wait(self, name: str) -> bool:
         return may_wait(name)
+
+    def harm(self, name: str) -> Harm:
+        return harm_of(name)
 
 
 @cache

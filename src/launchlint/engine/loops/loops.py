@@ -6,6 +6,7 @@ from launchlint.engine.expressions import is_pure
 from launchlint.engine.loops.induction import GEOMETRIC, Changed, changed_locals
 from launchlint.engine.loops.summaries import LoopSummary
 from launchlint.engine.machine import JumpTarget, Machine, Parked
+from launchlint.engine.parts import LoopContext
 from launchlint.engine.state import PathEnded
 from launchlint.engine.values import NOTHING, Int, marks_of, truth
 from launchlint.facts.trace import Access
@@ -16,6 +17,8 @@ MAX_TRIPS = 32
 MAX_IRREGULAR_TRIPS = 40
 MAX_UNDECIDED_TRIPS = 11  # halving a block size
 MAX_ENDLESS_TRIPS = 4
+MAX_FREEING_TRIPS = 128
+PEELED_TRIPS = 2
 MAX_UNROLLED = 96  # nested loops together
 MAX_UNROLLED_IN_SUMMARY = 4
 MAX_IRREGULAR_UNROLLED = 1200
@@ -47,6 +50,7 @@ def _run(m: Machine, loop: ir.Loop, target: JumpTarget) -> None:
 def _counted(m: Machine, loop: ir.Loop, target: JumpTarget) -> None:
     """A summary is exact for most counted loops. The others are unrolled, if they are short."""
     checkpoint, blurs = m.checkpoint(), m.recorder.blurs
+    lost_frees = m.recorder.lost_frees
     summary = LoopSummary(m, loop, target)
     trip = summary.run()
     if trip.count is None:
@@ -62,7 +66,12 @@ def _counted(m: Machine, loop: ir.Loop, target: JumpTarget) -> None:
         if m.loops.summarising and m.thread is None and only_computes
         else MAX_UNROLLED
     )
-    if lossy and most <= MAX_TRIPS and most * m.loops.unrolled <= limit:
+    short = lossy and most <= MAX_TRIPS and most * m.loops.unrolled <= limit
+    # Single trips may show which buffers the loop frees, or at least the first of them.
+    frees = m.recorder.lost_frees > lost_frees and m.loops == LoopContext()
+    if frees and most > MAX_FREEING_TRIPS:
+        most = PEELED_TRIPS - 1
+    if short or frees:
         m.roll_back(checkpoint)
         m.recorder.blurs = blurs
         m.loops = m.loops.unrolling(most)

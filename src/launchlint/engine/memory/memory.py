@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from launchlint.engine.machine import Machine
-from launchlint.engine.memory import indexing, interior, provenance
+from launchlint.engine.memory import indexing, interior, provenance, strays
 from launchlint.engine.memory.contents import (
     AGGREGATES,
     ZEROS,
@@ -39,6 +39,7 @@ from launchlint.engine.values import (
     truth,
     wraps_in,
 )
+from launchlint.facts.findings import Reason
 from launchlint.facts.scenario import Space
 from launchlint.facts.trace import Access, MemberArray, Origin, Touch
 from launchlint.ir import nodes as ir
@@ -155,6 +156,9 @@ def note_access(
             members = interior.members_at_risk(pointer, size, node) if pointer.members else ()
             alignment = interior.alignment_needed(pointer, type, node, aligned)
         own = "host" if thread is None else "private"
+        if thread is not None and region.origin == "variable" and _has_ended(m, region):
+            message = f"`{region.name or 'a temporary'}` may be used after its scope has ended"
+            m.caveat(Reason("lifetime", message, "", m.place(span)))
         if region.space == own and region.origin == "variable" and region.extent is not None:
             inside = (
                 pointer.offset.low >= 0 and pointer.offset.high + size.high <= region.extent.low
@@ -195,6 +199,10 @@ def note_access(
                 alignment=alignment,
             )
         )
+
+
+def _has_ended(m: Machine, variable: Region) -> bool:
+    return variable not in m.state.store and variable.initial is None
 
 
 def _exposed(m: Machine, region: Region) -> bool:
@@ -266,6 +274,8 @@ def _stored_value(m: Machine, pointer: Pointer, type: Type) -> Value:
         m.recorder.blurs += (
             m.thread is None and contents.fill.source.kind == "caller" and type.kind != "float"
         )
+        if type.kind == "pointer" and any(p.region.origin == "opaque" for _, p in targets(value)):
+            strays.note(m, contents.scalars())
         m.recorder.blurs += since == 0 and type.kind in ("pointer", *AGGREGATES)
         # At a constant offset this would have been an input, which a check can bound.
         m.recorder.blurs += contents.fill.source.kind == "caller" and type.kind == "int"
@@ -325,10 +335,12 @@ def poke(m: Machine, address: Value, type: Type, value: Value) -> None:
         value = invented(type, "opaque")
     for condition, pointer in live_targets(m, address):
         region, offset = pointer.region, pointer.offset
-        for alias in region.aliases:
+        for alias in (*region.aliases, *(strays.behind(m, region) if type.kind != "float" else ())):
             forget(m, alias)
         if region.space != "private" and (region.is_array or region.space != "host"):
             provenance.note_store(m, pointer, type, value)
+        if offset.parts or region.origin in strays.UNKNOWN_ORIGINS:
+            strays.note(m, [value])
         if not _writable(m, region) or not type.size:
             if type.kind != "float":
                 _unsettle(m, pointer, const(type.size))
@@ -394,7 +406,7 @@ def informative(contents: Contents) -> bool:
 def copy_contents(m: Machine, target: Value, contents: Contents, size: Term) -> None:
     for condition, pointer in live_targets(m, target):
         region, offset = pointer.region, pointer.offset
-        for alias in region.aliases:
+        for alias in (*region.aliases, *strays.behind(m, region)):
             forget(m, alias)
         if not _writable(m, region) or size is ZERO:
             _unsettle(m, pointer, size)
@@ -459,6 +471,7 @@ def forget(
         return
     array = region.origin != "variable" or region.space not in ("host", "private")
     unknown = filler("data") if array and kind == "opaque" else filler(kind, depends)
+    strays.note(m, contents_of(m, region).scalars())
     m.state.store[region] = Contents(unknown)
     if m.thread is None:
         m.recorder.facts.append(Touch(serial(), region))

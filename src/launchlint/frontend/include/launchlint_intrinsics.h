@@ -20,6 +20,8 @@ extern "C" {
 __LL_ANYWHERE long __ll_input(const char *name, long low, long high);
 /* A value in [low, high] that a witness may not pick. */
 __LL_ANYWHERE long __ll_opaque(long low, long high);
+/* Whether the engine knows the value, on all paths that lead here. */
+__LL_ANYWHERE int __ll_is_constant(long value);
 /* Execution goes on only where the condition holds. */
 __LL_ANYWHERE void __ll_assume(int condition);
 /* The launch being analysed cannot be proved safe. */

@@ -126,6 +126,9 @@ def _function(context: Context, reference: ir.FunctionRef, cursor: Cursor) -> Fu
         body = _body(scope, cursor, parameters)
     kernel = is_kernel(context, cursor)
     arguments = template_arguments(cursor) if cursor.template else []
+    bound = _annotated(scope, cursor, "lb:")[:1] if kernel else []
+    cluster = _annotated(scope, cursor, "cd:") if kernel else []
+    limits = {"__launch_bounds__": bound, "__cluster_dims__": cluster}
     return Function(
         reference.key,
         reference.name,
@@ -139,7 +142,9 @@ def _function(context: Context, reference: ir.FunctionRef, cursor: Cursor) -> Fu
         kernel or (cursor.has(kinds.DEVICE_ATTR) and not cursor.has(kinds.HOST_ATTR)),
         is_internal(cursor),
         bool(api.Cursor_isFunctionInlined(cursor)) or cursor.template is not None,
-        max_threads=_launch_bound(scope, cursor) if kernel else 0,
+        max_threads=max(bound[0] or 0, 0) if bound else 0,
+        cluster=(*filter(None, cluster), 1, 1)[:3] if cluster and all(cluster) else (),
+        unread_attributes=tuple(name for name, values in limits.items() if None in values),
         required_block=_required_block(scope, cursor) if kernel and context.types.opencl else (),
     )
 
@@ -210,11 +215,13 @@ def _first_arguments(source: str) -> list[str]:
     return [source[start + 1 : end] for start, end in zip([-1, *ends], ends, strict=False)]
 
 
-def _launch_bound(scope: Scope, kernel: Cursor) -> int:
+def _annotated(scope: Scope, kernel: Cursor, tag: str) -> list[int | None]:
+    """The operands of an attribute that the stand-ins turn into an annotation."""
     for attribute in kernel.attributes:
-        if attribute.kind == kinds.ANNOTATE and attribute.spelling.startswith("lb:"):
-            return max(fold(scope, _first_arguments(attribute.spelling[3:])[0]) or 0, 0)
-    return 0
+        if attribute.kind == kinds.ANNOTATE and attribute.spelling.startswith(tag):
+            operands = _first_arguments(attribute.spelling.removeprefix(tag))
+            return [fold(scope, operand) for operand in operands]
+    return []
 
 
 def _required_block(scope: Scope, kernel: Cursor) -> tuple[int, ...]:

@@ -12,15 +12,15 @@ from launchlint.engine.values import (
     marks_of,
     moved,
     number,
-    opaque_pointer,
     truth,
 )
 from launchlint.facts.trace import Pending
 from launchlint.ir.types import INT, POINTER, Type
 from launchlint.models.buffers import Shape, Side, defer, side, transfer, wait
+from launchlint.models.cuda import placement
 from launchlint.models.cuda.memory import sizes_in
 from launchlint.models.cuda.streams import order_streams, stream_of
-from launchlint.models.cuda.symbols import as_the_host_sees
+from launchlint.models.cuda.symbols import variable_named
 from launchlint.solver.terms import FALSE, ZERO
 
 # cudaMemcpyKind, as (target, source)
@@ -52,6 +52,16 @@ def _block_host(call: CallSite, target: Side | None, source: Side | None) -> Non
         wait(call)
 
 
+def _in_stream(call: CallSite, target: Side | None) -> None:
+    """A proof may rest on the values that an asynchronous call stores."""
+    if target is not None and call.name.endswith("Async"):
+        held = [
+            call.memory.contents_of(p.region) for _, p in call.memory.live_targets(target.address)
+        ]
+        if any(each.zero_bytes() or any(True for _ in each.scalars()) for each in held):
+            placement.prepared(call, target.address, call.region(len(call.arguments) - 1))
+
+
 def _copy(
     call: CallSite, target: Side | None, source: Side | None, shape: Shape, stated: tuple[str, str]
 ) -> None:
@@ -67,6 +77,7 @@ def _copy(
     elif on_host or not (pinned or region is None or region.space == "device"):
         wait(call, stream)  # a copy within the host or to pageable memory returns when it is done
     transfer(call, target, source, shape, stated)
+    _in_stream(call, target)
     if asynchronous and pinned and target is not None and stated[1] != "host" and not on_host:
         remedy = "call cudaStreamSynchronize on its stream first"
         work = Pending(NULL_REGION, ZERO, ZERO, call.span, f"`{call.name}`", remedy, stream)
@@ -76,7 +87,6 @@ def _copy(
 def _memcpy(stated: tuple[str, str] | None = None) -> Model:
     def model(call: CallSite) -> None:
         sides = stated if stated is not None else _stated(call, 3)
-        call = call.with_arguments([as_the_host_sees(call, a) for a in call.arguments])
         _copy(call, side(call, 0), side(call, 1), Shape(call.arguments[2]), sides)
 
     return model
@@ -94,13 +104,8 @@ def _memcpy_2d(call: CallSite) -> None:
 def _symbol(position: int) -> Model:
     def model(call: CallSite) -> Value | None:
         sides = [side(call, 0), side(call, 1)]
-        region = call.region(position)
-        if region is None or region.origin != "symbol":
-            # Old code names the symbol in a string, so any of them may be meant.
-            sides[position] = Side(opaque_pointer())
-            call.memory.forget_symbols()
         sides[position] = sides[position]._replace(
-            address=moved(sides[position].address, call.term(3))
+            address=moved(variable_named(call, position), call.term(3))
         )
         _copy(call, sides[0], sides[1], Shape(call.arguments[2]), _stated(call, 4))
         return None
@@ -166,7 +171,9 @@ def _fill(call: CallSite, target: Side, value: int, shape: Shape) -> None:
     pinned = any(r.space == "pinned" or call.memory.registered(r) is not FALSE for r in regions)
     if pinned and not call.name.endswith("Async"):
         wait(call)  # only a fill of pinned memory blocks the host
-    transfer(call, target, None, shape, zeros=call.term(value) is ZERO)
+    stated = ("", "") if pinned else ("device", "")
+    transfer(call, target, None, shape, stated, zeros=call.term(value) is ZERO)
+    _in_stream(call, target)
 
 
 def _memset(unit: int) -> Model:

@@ -20,6 +20,9 @@ def _pointee(call: CallSite) -> Type:
 def atomic(call: CallSite) -> Value:
     """A read and a write of what the first argument points to."""
     type, node = _pointee(call), call.expressions[0]
+    if any(p.region.space == "private" for _, p in call.memory.live_targets(call.arguments[0])):
+        message = f"`{call.name}` may get a thread's own memory, which has no atomics"
+        call.path.caveat(Reason("invalid-pointer", message, "", call.span))
     first = len(call.facts)
     call.memory.store(call.arguments[0], type, invented(type, "data"), call.node.span, node)
     if "exch" not in call.name.lower() and "xchg" not in call.name:
@@ -40,18 +43,12 @@ def _store(call: CallSite) -> None:
 
 
 def _texture(call: CallSite) -> Value:
-    """Texture hardware keeps every access inside its array."""
+    message = "what a texture or surface is bound to is not followed"
+    call.path.caveat(Reason("texture", message, "", call.span))
     for region in call.memory.reachable(call.arguments):
         if region.space == "private":
             call.memory.forget(region, "data")
     return invented(call.node.type, "data")
-
-
-def _surface(call: CallSite) -> Value:
-    """Outside its array, an access ends the kernel unless the last argument says otherwise."""
-    if call.constant(len(call.arguments) - 1) not in _FORGIVING_BOUNDARY_MODES:
-        call.path.doubt(Reason("image", "accesses to surfaces are not checked", "", call.span))
-    return _texture(call)
 
 
 def further_results(call: CallSite) -> Value:
@@ -84,7 +81,6 @@ def _neighbour_differs(call: CallSite) -> Value:
     return Int(mod(width, 2).equals(0) & ~theirs.equals(value))
 
 
-_FORGIVING_BOUNDARY_MODES = (0, 1)  # cudaBoundaryModeZero and cudaBoundaryModeClamp
 _WITH_FURTHER_RESULTS = ("frexp", "modf", "remquo", "sincos", "sincospi", "__sincos")
 _SHAPES = ("1D", "2D", "3D", "1DLayered", "2DLayered", "Cubemap", "CubemapLayered")
 _ATOMICS = "Add Sub Exch Min Max Inc Dec CAS And Or Xor"
@@ -96,7 +92,7 @@ MODELS: dict[str, Model] = {
     },
     **dict.fromkeys(("__ldg", "__ldca", "__ldcg", "__ldcs", "__ldcv", "__ldlu"), _load),
     **{f"tex{shape}{form}": _texture for shape in _SHAPES for form in ("", "Lod", "Grad")},
-    **{f"surf{shape}{form}": _surface for shape in _SHAPES for form in ("read", "write")},
+    **{f"surf{shape}{form}": _texture for shape in _SHAPES for form in ("read", "write")},
     **dict.fromkeys(("tex1Dfetch", "tex2Dgather"), _texture),
     **dict.fromkeys(("__stwb", "__stcg", "__stcs", "__stwt"), _store),
     **{

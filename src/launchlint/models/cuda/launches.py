@@ -29,8 +29,8 @@ from launchlint.ir.printer import describe
 from launchlint.ir.program import Function
 from launchlint.ir.source import Span
 from launchlint.ir.types import POINTER, SIZE, UINT, Type
+from launchlint.models.cuda import attributes, graphs, placement
 from launchlint.models.cuda.streams import known_stream
-from launchlint.models.cuda.symbols import as_the_host_sees
 from launchlint.solver.operators import maximum
 from launchlint.solver.terms import FALSE, ZERO, const
 
@@ -43,6 +43,7 @@ class Configuration(NamedTuple):
     sizes: Sequence[Value]  # grid x, y, z, then block x, y, z
     shared: Value
     stream: Value
+    given: attributes.Attributes = attributes.Attributes()
 
 
 class Named(NamedTuple):
@@ -52,7 +53,7 @@ class Named(NamedTuple):
 
 
 def chevrons(call: CallSite) -> None:
-    configuration = Configuration(call.arguments[1:7], *call.arguments[7:9])
+    configuration = Configuration(call.arguments[1:7], call.arguments[7], call.arguments[8])
     kernel, written, values = call.arguments[0], describe(call.node.callee), call.arguments[9:]
     launch(call, call.site, kernel, written, configuration, lambda _: (values, ()))
 
@@ -86,7 +87,6 @@ def _launch_one(
 ) -> None:
     function, name, guessed = _resolve(call, target, written.removeprefix("&"))
     values, given = arguments(function)
-    values = [as_the_host_sees(call, value) for value in values]
     doubts: tuple[Reason, ...] = ()
     if function is None:
         message = f"the body of `{name}` was not found"
@@ -100,6 +100,10 @@ def _launch_one(
     opted = call.memory.attribute(target, "shared")
     if opted is None and not isinstance(target.payload, Code | Named):
         opted = invented(SIZE, "opaque")  # it may have been opted in under another name
+    queues = call.memory.live_targets(configuration.stream)
+    stream = queues[0][1].region if len(queues) == 1 else None
+    cluster = attributes.cluster_of(function, configuration.given)
+    refusals = attributes.caveats(function, configuration.given, (x, y, z))
     request = kernels.Request(
         "cuda",
         site,
@@ -113,9 +117,16 @@ def _launch_one(
         marks,
         doubts=doubts,
         given=given,
-        extra={"shared_opt_in": None if opted is None else number(opted), "guessed": guessed},
+        extra={
+            "shared_opt_in": None if opted is None else number(opted),
+            "guessed": guessed,
+            "cluster": cluster,
+        },
+        caveats=lambda fact: (*refusals, *placement.caveats(call, fact, stream)),
     )
-    _defer_results(call, call.launch(request), configuration.stream)
+    fact = call.launch(request)
+    _defer_results(call, fact, known_stream(stream))
+    graphs.remember(call, fact, request, stream)
     if function is not None and not given:
         # The host destroys the objects that it passed by value, once the launch is queued.
         for parameter, value in zip(function.parameters, values, strict=True):
@@ -134,9 +145,7 @@ def _resolve(call: CallSite, target: Region, written: str) -> tuple[Function | N
     return None, written, ""
 
 
-def _defer_results(call: CallSite, fact: Launch, stream: Value) -> None:
-    options = call.memory.live_targets(stream)
-    queue = known_stream(options[0][1].region) if len(options) == 1 else None
+def _defer_results(call: CallSite, fact: Launch, queue: Region | None) -> None:
     cause, remedy = f"the launch of `{fact.kernel}`", "call cudaDeviceSynchronize first"
     for access in fact.accesses:
         shared = access.buffer.space in ("managed", "pinned") or access.registered is not FALSE
@@ -205,27 +214,46 @@ def _start(call: CallSite, kernel: int, configuration: Configuration, arguments:
     launch(call, call.site, call.arguments[kernel], call.written(kernel), configuration, arguments)
 
 
+def _implied(call: CallSite) -> attributes.Attributes:
+    return attributes.Attributes(cooperative="Cooperative" in call.name)
+
+
 def _runtime(call: CallSite) -> None:
     sizes = [*dim3(call.arguments[1]), *dim3(call.arguments[2])]
-    _start(call, 0, Configuration(sizes, *call.arguments[4:6]), packed(call, call.arguments[3]))
+    _start(
+        call,
+        0,
+        Configuration(sizes, call.arguments[4], call.arguments[5], _implied(call)),
+        packed(call, call.arguments[3]),
+    )
 
 
 def _runtime_configured(call: CallSite) -> None:
     config = call.read(0, Type("record", "", 40))
     configuration = Configuration(
-        [*dim3(config), *dim3(config, 12)], call.read(0, SIZE, 24), call.read(0, POINTER, 32)
+        [*dim3(config), *dim3(config, 12)],
+        call.read(0, SIZE, 24),
+        call.read(0, POINTER, 32),
+        attributes.listed_in(call, call.arguments[0]),
     )
     _start(call, 1, configuration, packed(call, call.arguments[2]))
 
 
 def _driver(call: CallSite) -> None:
-    configuration = Configuration(call.arguments[1:7], *call.arguments[7:9])
+    configuration = Configuration(
+        call.arguments[1:7], call.arguments[7], call.arguments[8], _implied(call)
+    )
     _start(call, 0, configuration, packed(call, call.arguments[9]))
 
 
 def _driver_configured(call: CallSite) -> None:
     sizes = [call.read(0, UINT, 4 * position) for position in range(7)]
-    configuration = Configuration(sizes[:6], sizes[6], call.read(0, POINTER, 32))
+    configuration = Configuration(
+        sizes[:6],
+        sizes[6],
+        call.read(0, POINTER, 32),
+        attributes.listed_in(call, call.arguments[0]),
+    )
     _start(call, 1, configuration, packed(call, call.arguments[2]))
 
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from launchlint.engine.model import CallSite, Model, Unmodelled
+from launchlint.engine.model import CallSite, Model
 from launchlint.engine.values import Region, handle
 from launchlint.ir.types import POINTER
-from launchlint.models.buffers import Capture, wait
+from launchlint.models.buffers import Waits, wait
 
 
 def known_stream(region: Region | None) -> Region | None:
@@ -32,17 +32,8 @@ def _record(call: CallSite) -> None:
     )
 
 
-def _begin_capture(call: CallSite) -> None:
-    call.kept(Capture).begun = True
-
-
-def _graph_allocation(call: CallSite) -> None:
-    """Each launch of the graph brings the same address back to life."""
-    _begin_capture(call)
-    raise Unmodelled
-
-
 def order_streams(call: CallSite) -> None:
+    call.kept(Waits).note(None)
     call.path.pending = tuple(work._replace(queue=None) for work in call.path.pending)
 
 
@@ -59,9 +50,6 @@ MODELS: dict[str, Model] = {
             **dict.fromkeys(_CREATORS.split(), _create),
             "StreamSynchronize": lambda call: wait(call, stream_of(call, 0)),
             "EventSynchronize": lambda call: wait(call, event=stream_of(call, 0)),
-            "StreamBeginCapture": _begin_capture,
-            "StreamBeginCaptureToGraph": _begin_capture,
-            "GraphAddMemAllocNode": _graph_allocation,
             "EventRecord": _record,
             "EventRecordWithFlags": _record,
             "StreamWaitEvent": order_streams,

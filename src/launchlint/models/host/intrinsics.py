@@ -5,7 +5,16 @@ from __future__ import annotations
 from launchlint.engine import variables
 from launchlint.engine.memory.contents import filler, select
 from launchlint.engine.model import CallSite, Model, Unmodelled
-from launchlint.engine.values import Elements, Int, Pointer, Region, Value, new_input, truth
+from launchlint.engine.values import (
+    Elements,
+    Int,
+    Pointer,
+    Region,
+    Value,
+    integer,
+    new_input,
+    truth,
+)
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Collective, Touch
 from launchlint.models.buffers import Shape, Side, transfer
@@ -35,6 +44,13 @@ def _opaque(call: CallSite) -> Value:
     if thread is not None:
         variable.depends = variable.depends.union(*(t.variables for t in thread.coordinates[0]))
     return _bounded(call, variable, call.term(0), call.term(1))
+
+
+def _is_constant(call: CallSite) -> Value:
+    known = call.constant(0) is not None
+    if not known and call.path.looped:
+        call.path.prefer_single_trips()
+    return integer(known)
 
 
 def _unknown(call: CallSite) -> None:
@@ -89,6 +105,9 @@ def _resize(call: CallSite) -> None:
         if region.extent is not None and old is not None:
             new = select(when, call.arguments[1], Int(old))
             call.memory.set_attribute(region, "extent", new, Int(region.extent))
+            if region.space == "host" and call.path.bounds.decide(call.term(1) <= old) is not True:
+                why = f"its container grows on line {call.span.line}, and may move"
+                call.memory.suspect([region], why, call.span)
 
 
 def _on_device(call: CallSite, region: Region) -> None:
@@ -155,6 +174,7 @@ MODELS: dict[str, Model] = {
     "__ll_opaque": _opaque,
     "__ll_assume": lambda call: call.path.assume(truth(call.arguments[0])),
     "__ll_unknown": _unknown,
+    "__ll_is_constant": _is_constant,
     "__ll_thread": _thread,
     "__ll_read": lambda call: read_range(call, 0, call.term(1)),
     "__ll_write": _write,

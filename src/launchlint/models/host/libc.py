@@ -7,6 +7,7 @@ import re
 from launchlint.engine.memory.contents import ZEROS, filler, invented
 from launchlint.engine.model import CallSite, Model
 from launchlint.engine.values import (
+    Choice,
     Contents,
     Int,
     Pointer,
@@ -16,13 +17,16 @@ from launchlint.engine.values import (
     joined,
     marks_of,
     new_input,
+    targets,
     type_range,
 )
+from launchlint.facts.findings import Reason
 from launchlint.ir.types import POINTER
 from launchlint.models.buffers import allocate, release
 from launchlint.solver.operators import minimum
 from launchlint.solver.terms import ZERO, Term, Variable
 
+_CONVERSION = re.compile(r"%%|%([-+ #.*\d]*)[hlLzjtv\d]*([a-zA-Z])")
 _LEADING_NUMBER = re.compile(r"\s*([+-]?[1-9]\d*|0(?![\dxX]))")
 
 
@@ -35,6 +39,10 @@ def _calloc(call: CallSite) -> Value:
     return allocate(call, "host", Int(call.term(0) * call.term(1), marks), ZEROS)
 
 
+def _free(call: CallSite) -> None:
+    release(call, call.arguments[0], ("host",))
+
+
 def _realloc(call: CallSite) -> Value:
     old = call.region(0)
     new = allocate(call, "host", call.arguments[1])
@@ -43,7 +51,7 @@ def _realloc(call: CallSite) -> Value:
         kept = call.term(1) if extent is None else minimum(extent, call.term(1))
         call.memory.copy_bytes(new, call.arguments[0], kept)
         new.region.initialised = True
-        release(call, call.arguments[0])
+        _free(call)
     return new
 
 
@@ -136,6 +144,25 @@ def _nothing(call: CallSite) -> Value:
     return invented(call.node.type, "data") if call.node.type.kind != "void" else integer(0)
 
 
+def _print(call: CallSite) -> Value:
+    if call.thread is not None and not all(map(_is_literal, _printed_strings(call))):
+        message = f"`{call.name}` reads a string whose end is not known"
+        call.path.caveat(Reason("unmodelled-call", message, "", call.span))
+    return _nothing(call)
+
+
+def _printed_strings(call: CallSite) -> list[Value]:
+    if (format := call.text(0)) is None:
+        return [value for value in call.arguments if isinstance(value, Pointer | Choice)]
+    kinds = re.findall(r"\*|[a-zA-Z]", "".join(map("".join, _CONVERSION.findall(format.value))))
+    return [value for kind, value in zip(kinds, call.arguments[1:], strict=False) if kind == "s"]
+
+
+def _is_literal(text: Value) -> bool:
+    regions = (pointer.region for _, pointer in targets(text))
+    return all(region.read_only and region.space == "constant" for region in regions)
+
+
 def _end(call: CallSite) -> None:
     if not call.arguments or call.constant(0):
         call.path.refuse()
@@ -151,9 +178,9 @@ _PRINTERS = "printf fprintf puts fputs putchar fputc perror fflush fclose vprint
 MODELS: dict[str, Model] = {
     **dict.fromkeys(("malloc", "valloc", "alloca", "_mm_malloc", "operator new"), _malloc(0)),
     **dict.fromkeys(("aligned_alloc", "memalign"), _malloc(1)),
-    **dict.fromkeys(("free", "_mm_free", "operator delete"), lambda c: release(c, c.arguments[0])),
+    **dict.fromkeys(("free", "_mm_free", "operator delete"), _free),
     **dict.fromkeys(_PARSERS.split(), _parse_integer),
-    **dict.fromkeys(_PRINTERS.split(), _nothing),
+    **dict.fromkeys(_PRINTERS.split(), _print),
     **dict.fromkeys(("exit", "_Exit", "abort", "__assert_fail", "__trap", "trap"), _end),
     **dict.fromkeys(("atexit", "at_quick_exit"), lambda call: None),
     "calloc": _calloc,

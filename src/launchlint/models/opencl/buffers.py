@@ -24,6 +24,8 @@ from launchlint.models.opencl.queues import succeed
 from launchlint.solver.terms import FALSE, TRUE, ZERO
 
 # cl_mem_flags
+WRITE_ONLY = 2
+READ_ONLY = 4
 USE_HOST_PTR = 8
 COPY_HOST_PTR = 32
 SVM_FINE_GRAIN_BUFFER = 0x400
@@ -68,6 +70,16 @@ def _new_buffer(call: CallSite, size: Value, family: list[Region] | None = None)
     return buffer
 
 
+def _restrict(call: CallSite, buffer: Region, position: int) -> None:
+    """The flags say what kernels may do, not what the host may."""
+    flags = call.constant(position)
+    if flags is None:
+        why = "its flags are not known, and may forbid a kernel to read or to write it"
+        call.memory.suspect([buffer], why, call.span)
+    elif flags & (READ_ONLY | WRITE_ONLY):
+        buffer.kernels_may = "read" if flags & READ_ONLY else "write"
+
+
 def _create(first: int) -> Model:
     def model(call: CallSite) -> Value:
         flags, host = call.constant(first), side(call, first + 2)
@@ -75,6 +87,7 @@ def _create(first: int) -> Model:
         buffer = _new_buffer(call, size)
         made = object_of(buffer.region)
         assert made is not None
+        _restrict(call, buffer.region, first)
         if flags is None and not call.is_null(first + 2):
             for region in (buffer.region, *call.memory.reachable([host.address])):
                 call.memory.forget(region)
@@ -100,6 +113,9 @@ def _create_sub_buffer(call: CallSite) -> Value:
     whole = object_of(call.region(0))
     part = _new_buffer(call, size, whole.family if whole is not None else None)
     part.region.initialised = True
+    if (inherited := call.region(0)) is not None:
+        part.region.kernels_may = inherited.kernels_may
+    _restrict(call, part.region, 1)
     call.memory.set_contents(part.region, Contents(filler("data")))
     made = object_of(part.region)
     if made is not None and whole is not None and whole.host is not None:
@@ -113,6 +129,8 @@ def _create_sub_buffer(call: CallSite) -> Value:
 def _count_reference(change: int) -> Model:
     def model(call: CallSite) -> None:
         for when, pointer in call.memory.live_targets(call.arguments[0]):
+            if change < 0 and pointer.region.origin in ("opaque", "summary"):
+                call.memory.lost_free(("device",), call.name, call.span)
             if object_of(pointer.region) is None:
                 continue  # others may hold references that were not seen
             old = call.memory.attribute(pointer.region, "references") or integer(1)
@@ -130,6 +148,7 @@ def _count_reference(change: int) -> Model:
 def _svm_allocate(call: CallSite) -> Value:
     address, flags = allocate(call, "managed", call.arguments[2]), call.constant(1)
     made = address.region.payload = MemoryObject()
+    _restrict(call, address.region, 1)
     made.coarse = flags is not None and not flags & SVM_FINE_GRAIN_BUFFER
     return address
 

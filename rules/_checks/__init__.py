@@ -1,0 +1,1 @@
+"""Parts of a rule that are questions of their own."""

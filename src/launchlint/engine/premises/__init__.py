@@ -1,0 +1,1 @@
+"""What a proof rests on besides bounds, noted while the program runs."""

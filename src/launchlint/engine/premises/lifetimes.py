@@ -1,0 +1,71 @@
+"""Buffers that something which was not followed may have freed, or put out of reach.
+
+Suspicion is no finding. It only keeps the launches that use such a buffer from being proved.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable, Iterator
+
+from launchlint.engine.machine import Machine
+from launchlint.engine.memory import memory
+from launchlint.engine.values import Region, integer, truth
+from launchlint.facts.findings import Reason
+from launchlint.facts.trace import Caveat, Launch
+from launchlint.ir.source import Span
+from launchlint.solver.terms import FALSE
+
+_SUSPECT = "suspect"
+_REMEDY = "include its definition, or give it a model in the config"
+
+
+class _Buffers(dict[Region, None]):
+    """All that a device could reach, on any path."""
+
+
+class _Causes(dict[Region, Reason]):
+    """Why each buffer was last suspected."""
+
+
+def enrol(m: Machine, region: Region) -> None:
+    m.caches.of(_Buffers)[region] = None
+
+
+def buffers(m: Machine) -> list[Region]:
+    """Those that exist on this path, and that a device can reach."""
+    return [r for r in m.caches.of(_Buffers) if r in m.state.store or r.initial is not None]
+
+
+def suspect(
+    m: Machine, regions: Iterable[Region], why: str, span: Span | None, remedy: str = ""
+) -> None:
+    if m.thread is not None:
+        return
+    for region in regions:
+        freeable = region.origin == "caller" or region in m.caches.of(_Buffers)
+        if freeable and memory.alive(m, region) is not FALSE:
+            memory.set_attribute(m, region, _SUSPECT, integer(1), integer(0))
+            m.caches.of(_Causes)[region] = Reason("lifetime", why, remedy, m.place(span))
+
+
+def handed_over(m: Machine, regions: Iterable[Region], name: str, span: Span | None) -> None:
+    suspect(m, regions, f"it is handed to `{name}`, which was not followed", span, _REMEDY)
+
+
+def lost_free(m: Machine, spaces: Container[str], name: str, span: Span | None) -> None:
+    """A pointer that was lost track of may be that of any buffer in these spaces."""
+    candidates = [region for region in buffers(m) if region.space in spaces]
+    m.recorder.lost_frees += bool(candidates)
+    why = f"`{name}` on line {m.place(span).line} gets a pointer that was not followed"
+    suspect(m, candidates, why, span)
+
+
+def caveats(m: Machine, launch: Launch) -> Iterator[Caveat]:
+    for region in dict.fromkeys(access.buffer for access in launch.accesses):
+        assert isinstance(region, Region)
+        flag = memory.attribute(m, region, _SUSPECT) if region.attributes else None
+        if flag is not None and truth(flag) is not FALSE:
+            cause = m.caches.of(_Causes)[region]
+            name = f"`{region.name}`" if region.name else "a buffer"
+            message = f"{name} may not be usable: {cause.message}"
+            yield Caveat(cause._replace(message=message), (truth(flag),))

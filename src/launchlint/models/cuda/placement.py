@@ -1,0 +1,82 @@
+"""Which device a buffer lies on, and which stream has to finish with it before another starts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from launchlint.engine.model import CallSite
+from launchlint.engine.values import Int, Region, Value, handle, integer, number
+from launchlint.facts.findings import Reason
+from launchlint.facts.trace import Caveat, Launch
+from launchlint.models.buffers import Waits
+from launchlint.solver.terms import FALSE, ZERO, Term, serial
+
+
+class Devices:
+    def __init__(self) -> None:
+        self.several = False  # one other than the first may have been selected
+        self.runtime = handle("the runtime").region
+        self.runtime.id = 0  # it was always there
+        self.homes: dict[Region, Term] = {}
+
+
+class _Queued:
+    def __init__(self) -> None:
+        self.preparations: dict[Region, tuple[int, Region | None, str]] = {}
+        self.launches: dict[int, Region | None] = {}  # their streams, by `order`
+
+
+def current_device(call: CallSite) -> Term:
+    chosen = call.memory.attribute(call.kept(Devices).runtime, "device")
+    return ZERO if chosen is None else number(chosen)
+
+
+def set_device(call: CallSite) -> None:
+    devices = call.kept(Devices)
+    devices.several |= call.constant(0) != 0
+    if call.term(0) is not current_device(call):
+        call.memory.forget_written_symbols()  # each device has its own
+        call.memory.set_attribute(devices.runtime, "device", Int(call.term(0)), integer(0))
+
+
+def place(call: CallSite, buffer: Region) -> None:
+    if buffer.space == "device":
+        call.kept(Devices).homes[buffer] = current_device(call)
+
+
+def prepared(call: CallSite, address: Value, stream: Region | None) -> None:
+    """The call takes effect in a stream, so only that stream is sure to see it."""
+    for _, pointer in call.memory.live_targets(address):
+        call.kept(_Queued).preparations[pointer.region] = serial(advance=True), stream, call.name
+
+
+def caveats(call: CallSite, launch: Launch, stream: Region | None) -> Iterator[Caveat]:
+    queued, homes = call.kept(_Queued), call.kept(Devices).homes
+    queued.launches[launch.order] = stream
+    for buffer in dict.fromkeys(access.buffer for access in launch.accesses):
+        assert isinstance(buffer, Region)
+        name = f"`{buffer.name}`" if buffer.name else "a buffer"
+        elsewhere = ~homes[buffer].equals(current_device(call)) if buffer in homes else FALSE
+        if elsewhere is not FALSE:
+            message = f"{name} may lie on another device, and peer access is not followed"
+            yield Caveat(Reason("other-device", message, "", buffer.span), (elsewhere,))
+        if buffer in queued.preparations:
+            since, its_stream, function = queued.preparations[buffer]
+            if its_stream is not stream and not call.kept(Waits).cover(its_stream, since):
+                message = f"nothing makes it wait for the `{function}` of {name} in another stream"
+                yield Caveat(Reason("stream-order", message, "", launch.span))
+
+
+def freed_unawaited(call: CallSite, address: Value, stream: Region | None) -> None:
+    """A free that does not wait for the device may overtake the launches of other streams."""
+    regions = {pointer.region for _, pointer in call.memory.live_targets(address)}
+    streams, waits = call.kept(_Queued).launches, call.kept(Waits)
+    for fact in call.facts:
+        if (
+            isinstance(fact, Launch)
+            and (its_stream := streams.get(fact.order, stream)) is not stream
+        ):
+            uses = any(access.buffer in regions for access in fact.accesses)
+            if uses and not waits.cover(its_stream, fact.order):
+                why = f"`{call.name}` on line {call.span.line} does not wait for it"
+                call.path.miss(frozenset((fact.site,)), why)
