@@ -42,6 +42,10 @@ def library(check):
 
 
 STRIDED = "__global__ void k(float *x, int c) { ((float4 *)(x + blockIdx.x * c))[0] = {}; }"
+COLUMNS = """__global__ void k(int *left, int *right) {
+  left[blockIdx.x * 32 + threadIdx.x] = right[blockIdx.x * 32 + threadIdx.x] = 0;
+}"""
+PIPELINE = "#include <cuda_pipeline.h>"
 CASES = {
     "local-loop": (LOCAL, device("int w[4]; for (int k = 0; k <= 4; k++) w[k] = k; d[t] = w[0];")),
     "local-fits": (
@@ -111,6 +115,25 @@ CASES = {
     "chunks-with-halo": (
         "safe, safe, safe",
         arena("twos(d, 100)", "next(d, e, 50)", "next(d + 50, e + 50, 49)"),
+    ),
+    "interleaved": ("safe", host("k<<<3, 16>>>(d, d + 16);", COLUMNS)),
+    "interior-of-grid": ("safe, safe", arena("twos(d, 100)", "back(d + 10, 80)")),
+    "slice-in-kernel": (
+        SLICE,
+        device("int *b = d + 50; if (t <= 50) d[t] = 1; if (t < 50) b[t] = 2;"),
+    ),
+    "carved-by-thread": (
+        "safe",
+        carved("float *a = s, *b = s + n; int *c = (int *)(s + 2 * n + t); *c = a[t] = b[t] = 0;"),
+    ),
+    "carved-overlay": (
+        "unknown",
+        carved("float *a = s, *b = s + n; a[t] = b[t] = 0; double *r = (double *)s; r[t] = 0;"),
+    ),
+    "placed": (MISALIGNED, device("new (d + 1) double(1);", "#include <new>")),
+    "copied-async": (
+        MISALIGNED,
+        device("__shared__ int4 s[64]; __pipeline_memcpy_async(s + t, d + 1, 16);", PIPELINE),
     ),
     "carved": (
         "warning shared-overrun",

@@ -100,7 +100,9 @@ def _new(models: Models, m: Machine, node: ir.New) -> Value:
     if node.placement is not None:
         address = m.evaluate(node.placement)
         if m.thread is not None:
-            memory.note_access(m, address, size.term, True, node.span, node.type, node.placement)
+            memory.note_access(
+                m, address, size.term, True, node.span, node.type, node.placement, "type"
+            )
     else:
         allocator = node.allocator or ir.FunctionRef("malloc", "malloc", library=True)
         call = ir.Call(allocator, (ir.Opaque(SIZE),), (SIZE,), POINTER, node.span)

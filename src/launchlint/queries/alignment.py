@@ -8,14 +8,14 @@ from math import gcd, lcm, prod
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Access, Alignment, Launch
 from launchlint.queries.bounds import thread_order, thread_question
-from launchlint.queries.examples import Example, Finder, Outcome
+from launchlint.queries.examples import UNDECIDED, Example, Finder, Outcome
 from launchlint.queries.severity import Evidence
 from launchlint.solver.operators import mod
 from launchlint.solver.solving import flatten
 from launchlint.solver.terms import Term, variables_of
 
 
-def check_alignment(finder: Finder, launch: Launch, access: Access) -> Outcome:
+def check_alignment(finder: Finder, launch: Launch, access: Access, quick: bool) -> Outcome:
     """None if the address is proved to be aligned, an example if it is not, or why neither."""
     need = access.alignment
     if need is None:
@@ -33,6 +33,8 @@ def check_alignment(finder: Finder, launch: Launch, access: Access) -> Outcome:
         return Reason("alignment", "it depends on the buffer's own address")
     outcome = None
     if _Multiples(conditions).factor(need.offset) % need.bytes:
+        if quick:
+            return UNDECIDED
         question = thread_question(launch, access, misses)._replace(least=thread_order(launch))
         outcome = finder.examine(question)
     if isinstance(outcome, Example):

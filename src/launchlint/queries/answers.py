@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from functools import cached_property
 
 from launchlint.facts.findings import Reason
@@ -9,7 +10,7 @@ from launchlint.facts.trace import Access, Guard, Launch, Trace
 from launchlint.ir.source import Span
 from launchlint.queries.alignment import check_alignment
 from launchlint.queries.bounds import check_bounds
-from launchlint.queries.examples import Example, Finder, Outcome, own_copy
+from launchlint.queries.examples import UNDECIDED, Example, Finder, Outcome, own_copy
 from launchlint.queries.gaps import Coverage, Gap
 from launchlint.queries.preconditions import settled
 from launchlint.queries.runs import Run
@@ -19,6 +20,7 @@ from launchlint.queries.wraps import Overflow, overflows
 from launchlint.solver.solving import Solver
 
 MAX_UNDECIDED = 8  # accesses of one site; after that, the rest are not tried
+MAX_UNDECIDED_INSIDE = 2  # the same for alignment, member arrays and slices
 
 
 class Answers:
@@ -34,6 +36,7 @@ class Answers:
         self._undecided: dict[Span, int] = {}
         self._proved: dict[int, Guard] = dict(earlier._proved) if earlier else {}
         self._bounds: dict[tuple[int, int], Outcome] = dict(earlier._bounds) if earlier else {}
+        self._undecided_inside: Counter[Span] = Counter()
         self._alignments: dict[tuple[int, int], Outcome] = {}
         self._spills: dict[tuple[int, int], Spill | Reason | None] = {}
         self._overflows: list[Overflow] | None = earlier._overflows if earlier else None
@@ -61,14 +64,21 @@ class Answers:
     def alignment(self, launch: Launch, access: Access) -> Outcome:
         key = (launch.order, access.order)
         if key not in self._alignments:
-            self._alignments[key] = check_alignment(self.finder, launch, access)
+            quick = self._undecided_inside[launch.site] >= MAX_UNDECIDED_INSIDE
+            outcome = self._alignments[key] = check_alignment(self.finder, launch, access, quick)
+            self._undecided_inside[launch.site] += outcome is UNDECIDED
         return own_copy(self._alignments[key])
 
     def spill(self, launch: Launch, access: Access) -> Spill | Reason | None:
         key = (launch.order, access.order)
         if key not in self._spills:
-            found = member_spill(self.finder, launch, access)
-            self._spills[key] = found or self._arenas.spill(launch, access)
+            # Undecided questions are costly, and one leaves the launch unknown already.
+            quick = self._undecided_inside[launch.site] >= MAX_UNDECIDED_INSIDE
+            found = member_spill(self.finder, launch, access, quick)
+            found = self._spills[key] = found or self._arenas.spill(launch, access, quick)
+            self._undecided_inside[launch.site] += (
+                isinstance(found, Reason) and found.kind == "solver"
+            )
         spill = self._spills[key]
         return (
             spill._replace(example=own_copy(spill.example)) if isinstance(spill, Spill) else spill

@@ -7,19 +7,21 @@ in the same buffer, and only a small step into an array that is in use counts as
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Access, Allocation, Launch, Slice, Trace
+from launchlint.ir.types import Type
 from launchlint.queries.bounds import thread_order, thread_question, weigh_callers
-from launchlint.queries.examples import Example, Finder
+from launchlint.queries.examples import UNDECIDED, Example, Finder, Outcome
 from launchlint.queries.severity import Evidence
 from launchlint.queries.spills import Spill, excess, narrowed
 from launchlint.solver.intervals import Bounds
 from launchlint.solver.terms import ZERO, Term
 
-LEAST_ELEMENTS = 8  # a pointer that is nearer than this to another is a shifted view of it
+LEAST_ELEMENTS = 4  # a pointer that is nearer than this to another is a shifted view of it
 _UNSTEADY = ("counter", "opaque", "data", "lost")
+_Step = Literal["small", "large", "flat", "unclear"]  # how an access goes over a border
 
 
 class _Use(NamedTuple):
@@ -27,10 +29,11 @@ class _Use(NamedTuple):
     write: bool
     name: str = ""  # "" for a copy
     kernel: str = ""
-    element: str = ""
+    element: Type | None = None
 
 
 class _Neighbour(NamedTuple):
+    ahead: bool
     distance: Term  # between the two starts
     uses: list[_Use]
     size: Term | None
@@ -48,15 +51,17 @@ def _slice_of(access: Access) -> Slice | None:
 
 class Arenas:
     def __init__(self, finder: Finder, trace: Trace):
-        self._finder = finder
+        self._finder, self._launches = finder, trace.launches
         self._uses: dict[Allocation, dict[Term, list[_Use]]] = {}
         for buffer, start, use in dict.fromkeys(sorted(_uses(trace), key=lambda u: u[2].order)):
             self._uses.setdefault(buffer, {}).setdefault(start, []).append(use)
 
-    def spill(self, launch: Launch, access: Access) -> Spill | Reason | None:
+    def spill(self, launch: Launch, access: Access, quick: bool) -> Spill | Reason | None:
         own = _slice_of(access)
         if own is None or len(self._uses.get(access.buffer, ())) < 2 or access.members:
             return None
+        if quick:
+            return UNDECIDED
         starts = self._uses[access.buffer]
         sizes = sum(starts, ZERO)
         bounds = self._finder.solver.bounds(self._finder.ordinary(launch.guard, sizes >= 0))
@@ -66,18 +71,19 @@ class Arenas:
         if after is not None:
             end = _nearest(bounds, access, starts, after, 1)
             end = access.extent if end is None else end
-            following = _Neighbour(
-                after - own.start, starts[after], None if end is None else end - after
-            )
-            if outcome := self._check(launch, access, own, following.distance, following, True):
+            room = None if end is None else end - after
+            following = _Neighbour(True, after - own.start, starts[after], room)
+            if outcome := self._check(launch, access, own, following.distance, following):
                 return outcome
-        if before is not None and size is not None:
-            previous = _Neighbour(own.start - before, starts[before], own.start - before)
-            return self._check(launch, access, own, size, previous, False)
-        return None
+        if before is None or size is None:
+            return None
+        previous = _Neighbour(False, own.start - before, starts[before], own.start - before)
+        outcome = self._check(launch, access, own, size, previous)
+        # Unless the earlier array ends here, it is the whole, and this one is its interior.
+        return outcome if outcome and self._stays_before(access.buffer, before, own.start) else None
 
     def _check(
-        self, launch: Launch, access: Access, own: Slice, size: Term, other: _Neighbour, ahead: bool
+        self, launch: Launch, access: Access, own: Slice, size: Term, other: _Neighbour
     ) -> Spill | Reason | None:
         mine = self._uses[access.buffer][own.start]
         together = [use for use in other.uses if use.order == launch.order]
@@ -88,41 +94,76 @@ class Arenas:
         if (chunks and not access.write) or not (together or _in_use(launch, access, mine, other)):
             return None
         inner = narrowed(access, own.name, own.start, size, access.type)
-        leaves = inner.offset + inner.size > size if ahead else inner.offset < 0
-        roomy = other.distance >= LEAST_ELEMENTS * max(access.type.size, 1)
+        message = f"it may run from `{own.name}` into {other.name}, in the same allocation"
+        doubt = Reason("slice", message)
+        example = self._crossing(launch, inner, other)
+        if example is UNDECIDED:
+            return UNDECIDED._replace(message=message)
+        if not isinstance(example, Example):
+            return doubt if example is not None and access.write else None
+        step = self._step(launch, inner, example, other)
+        if step == "flat":
+            return None
+        # Several arrays at one start are overlays, each for its own phase of the kernel.
+        overlaid = len({use.name for use in mine if use.order == launch.order}) > 1
+        if step == "small":
+            certain = access.write or (other.ahead and (bool(together) or _differs(access, other)))
+        else:
+            writers = access.write + any(use.write for use in together)
+            certain = step == "large" and bool(together) and writers + _differs(access, other) >= 2
+        if chunks or overlaid or not certain:
+            return doubt if access.write or step == "small" else None
+        example = weigh_callers(self._finder, example, size, launch)
+        return Spill(inner, example.resting_on(Evidence.IMPLIED_EXTENT), None, other.name)
+
+    def _crossing(self, launch: Launch, inner: Access, other: _Neighbour) -> Outcome:
+        """The access that is nearest to the border, on its far side."""
+        assert inner.extent is not None
+        leaves = inner.offset + inner.size > inner.extent if other.ahead else inner.offset < 0
         question = thread_question(launch, inner, leaves)
         if self._finder.impossible((*question.host, *question.kernel), leaves):
             return None
-        nearest = inner.offset if ahead else -inner.offset
-        example = self._finder.examine(
-            question._replace(
-                host=(*question.host, roomy), least=(nearest, *thread_order(launch), size)
+        roomy = other.distance >= 2 * LEAST_ELEMENTS * max(inner.type.size, 1)
+        nearest = inner.offset if other.ahead else -inner.offset
+        least = (nearest, *thread_order(launch), inner.extent)
+        host = (*question.host, roomy) if roomy.variables else question.host
+        return self._finder.examine(question._replace(host=host, least=least))
+
+    def _stays_before(self, buffer: Allocation, start: Term, border: Term) -> bool:
+        return all(
+            self._finder.impossible(
+                (*launch.guard, *launch.running, *access.guard),
+                access.offset + access.size > border,
             )
+            for launch in self._launches
+            for access in launch.accesses
+            if access.buffer is buffer and (own := _slice_of(access)) and own.start is start
         )
-        doubt = Reason(
-            "slice", f"it may run from `{own.name}` into {other.name}, in the same allocation"
-        )
-        if not isinstance(example, Example):
-            return doubt if example is not None and access.write else None
+
+    def _step(self, launch: Launch, inner: Access, example: Example, other: _Neighbour) -> _Step:
+        assert inner.extent is not None
         beyond = excess(self._finder, launch, inner, example)
         if beyond is None:
-            return doubt if access.write else None
-        if other.size is not None and beyond >= example(other.size):
-            # All of the neighbour is taken in: flat access, unless that is a lone scalar.
-            return doubt if access.write and beyond <= access.type.size else None
-        room = min(example(size), example(size if other.size is None else other.size))
-        typed = {use.element for use in other.uses if use.element}
-        clashes = (bool(typed) and access.type.name not in typed and access.type.size > 1) or (
-            access.write and any(use.write for use in together)
-        )
-        if 2 * beyond > room and not (clashes and together):
-            return doubt if access.write else None
-        if chunks or not (
-            access.write or (ahead and clashes) or _was_filled_apart(mine, other, ahead)
-        ):
-            return doubt
-        example = weigh_callers(self._finder, example, size, launch)
-        return Spill(inner, example.resting_on(Evidence.IMPLIED_EXTENT), None, other.name)
+            return "unclear"
+        size, single = example(inner.extent), beyond <= example(inner.size)
+        theirs = size if other.size is None else example(other.size)
+        if other.size is not None and beyond >= theirs:
+            return "unclear" if single else "flat"  # a lone scalar, or all of the neighbour
+        inside = (inner.offset >= 0) & (inner.offset < inner.extent)
+        threads = (*launch.guard, *launch.running, *inner.guard, *example.fixed())
+        if not single and self._finder.impossible(threads, inside):
+            return "flat"  # it is aimed at the neighbour, and only counted from here
+        if 2 * beyond <= min(size, theirs):
+            return "small"
+        # Interleaved views, such as the column blocks of a matrix, step over each other.
+        at_border = -example(inner.size) <= example(inner.offset) <= size
+        return "large" if at_border else "flat"
+
+
+def _differs(access: Access, other: _Neighbour) -> bool:
+    """Whether the neighbour is used as another type. Bytes may stand for any."""
+    types = {use.element for use in other.uses if use.element and use.element.size > 1}
+    return bool(types) and access.type not in types and access.type.size > 1
 
 
 def _uses(trace: Trace) -> Iterator[tuple[Allocation, Term, _Use]]:
@@ -130,7 +171,7 @@ def _uses(trace: Trace) -> Iterator[tuple[Allocation, Term, _Use]]:
         for access in launch.accesses:
             if (own := _slice_of(access)) is not None:
                 for write in {access.write, access.write and not access.updates}:
-                    use = _Use(launch.order, write, own.name, launch.kernel, access.type.name)
+                    use = _Use(launch.order, write, own.name, launch.kernel, access.type)
                     yield access.buffer, own.start, use
     for copy in trace.transfers:
         for side, write in ((copy.source, False), (copy.target, True)):
@@ -167,9 +208,3 @@ def _in_use(launch: Launch, access: Access, mine: list[_Use], other: _Neighbour)
     afterwards = [use for use in mine if use.order > later[0].order]
     read_again = any(not use.write for use in afterwards if use.order == afterwards[0].order)
     return access.write and read_again
-
-
-def _was_filled_apart(mine: list[_Use], other: _Neighbour, ahead: bool) -> bool:
-    """Whether each is an array with a writer of its own and a kernel that knows it by name."""
-    named = any(use.name for use in other.uses)
-    return ahead and named and all(any(use.write for use in uses) for uses in (mine, other.uses))

@@ -9,7 +9,7 @@ from launchlint.facts.trace import Access, Allocation, Launch, MemberArray
 from launchlint.ir.types import Type
 from launchlint.queries.bounds import check_bounds
 from launchlint.queries.contracts import furthest
-from launchlint.queries.examples import Example, Finder
+from launchlint.queries.examples import UNDECIDED, Example, Finder
 from launchlint.solver.terms import TRUE, Term, const
 
 
@@ -37,7 +37,11 @@ def excess(finder: Finder, launch: Launch, inner: Access, example: Example) -> i
     return furthest(finder, conditions, beyond)
 
 
-def member_spill(finder: Finder, launch: Launch, access: Access) -> Spill | Reason | None:
+def member_spill(
+    finder: Finder, launch: Launch, access: Access, quick: bool
+) -> Spill | Reason | None:
+    if quick and access.members:
+        return UNDECIDED
     doubt = None
     for member in reversed(access.members):
         outcome = _check(finder, launch, access, member)

@@ -19,7 +19,7 @@ from launchlint.engine.values import (
 from launchlint.facts.trace import Alignment, MemberArray, Slice
 from launchlint.ir import nodes as ir
 from launchlint.ir.program import Function
-from launchlint.ir.types import GUESSED_LAYOUT, Type, alignment_of
+from launchlint.ir.types import GUESSED_LAYOUT, POINTER, Type, alignment_of
 from launchlint.solver.terms import Term
 
 # bytes: a copy, which any address suits.  type: what the pointer's type needs.
@@ -145,6 +145,12 @@ def _sliced(m: Machine, value: Value, name: str, type: Type) -> Value:
     return Struct(Contents(old.fill, cells, old.recent, old.patterns, old.text))
 
 
+def loaded_slice(value: Value, table: Region, offset: Term) -> Value:
+    """A pointer that a kernel takes from a table in device memory starts an array too."""
+    name = f"{table.name}[{offset.value // POINTER.size}]"
+    return _each(value, lambda pointer: pointer._replace(slice=Slice(name, pointer.offset)))
+
+
 def _path_to(m: Machine, type: Type, offset: int) -> str:
     record = m.setup.program.record(type.name, m.unit) if type.kind == "record" else None
     for member in record.members if record is not None else ():
@@ -157,16 +163,18 @@ def _path_to(m: Machine, type: Type, offset: int) -> str:
 
 
 def name_slice(m: Machine, holder: Region, variable: ir.Variable) -> None:
-    """A kernel's pointer to the same place in shared memory for all threads starts an array."""
+    """A pointer that is the same for all the threads that share the memory starts an array."""
     old = m.state.store.get(holder)
     cell = old.cells.get(0) if old is not None else None
     if old is None or cell is None or variable.type.reference:
         return
     pointer = cell.value
-    if (
-        isinstance(pointer, Pointer)
-        and pointer.region.space == "shared"
-        and not pointer.offset.mentions("thread", "counter", "data")
-    ):
+    if not isinstance(pointer, Pointer) or pointer.region.space == "private":
+        return
+    moves = pointer.offset.mentions("thread", "counter", "data") or (
+        pointer.region.space != "shared" and pointer.offset.mentions("block")
+    )
+    alias = pointer.slice is not None and pointer.slice.start is pointer.offset
+    if not moves and not (alias and pointer.region.space != "shared"):
         named = pointer._replace(slice=Slice(variable.name, pointer.offset))
         m.state.store[holder] = Contents(old.fill, {0: Cell(cell.size, named, cell.type)})

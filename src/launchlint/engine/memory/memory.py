@@ -281,6 +281,8 @@ def _stored_value(m: Machine, pointer: Pointer, type: Type) -> Value:
         m.recorder.blurs += contents.fill.source.kind == "caller" and type.kind == "int"
     else:
         value, since = value_at(contents, offset.value, type)
+        if m.thread is not None and type.kind == "pointer" and region.space != "private":
+            value = interior.loaded_slice(value, region, offset)
     unset = isinstance(value, Pointer) and value.region.origin == "unset"
     if unset and region.space not in ("host", "private"):
         value = invented(type, "data")  # device memory may be filled in ways that are not followed

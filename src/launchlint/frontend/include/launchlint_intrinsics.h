@@ -34,6 +34,8 @@ __LL_ANYWHERE int __ll_neighbour_differs(long value);
 /* The running side (host, or this thread) reads these bytes, or writes unknown data to them. */
 __LL_ANYWHERE void __ll_read(const volatile void *address, __SIZE_TYPE__ bytes);
 __LL_ANYWHERE void __ll_write(volatile void *address, __SIZE_TYPE__ bytes);
+/* The address has to be a multiple of `bytes`. Nothing is touched. */
+__LL_ANYWHERE void __ll_aligned(const volatile void *address, __SIZE_TYPE__ bytes);
 /* The launch is safe only if 0 <= index < size. It is no finding if that fails. */
 __LL_ANYWHERE void __ll_within(long index, long size, const char *what);
 /* A library writes unknown data to these bytes, from whichever side owns them. */

@@ -17,6 +17,7 @@ from launchlint.engine.values import (
 )
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Collective, Touch
+from launchlint.ir.types import Type
 from launchlint.models.buffers import Shape, Side, transfer
 from launchlint.models.host.libc import read_range, write_range
 from launchlint.solver.intervals import SMALL_INPUT
@@ -88,6 +89,14 @@ def _collective(call: CallSite) -> None:
     if call.thread is not None and name is not None:
         present, threads, needed = (call.term(position) for position in (1, 2, 3))
         call.record(Collective(name.value, present, threads, needed, call.path.guard, call.span))
+
+
+def _aligned(call: CallSite) -> None:
+    size = call.constant(1)
+    if size is None:
+        raise Unmodelled
+    unit = Type("record", f"{size} bytes", size, alignment=size)
+    call.memory.note_access(call.arguments[0], ZERO, False, call.node.span, unit, None, "type")
 
 
 def _within(call: CallSite) -> None:
@@ -180,6 +189,7 @@ MODELS: dict[str, Model] = {
     "__ll_write": _write,
     "__ll_library_range": _library_range,
     "__ll_collective": _collective,
+    "__ll_aligned": _aligned,
     "__ll_within": _within,
     "__ll_fill": _fill,
     "__ll_resize": _resize,
