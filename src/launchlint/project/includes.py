@@ -18,6 +18,7 @@ class Closure(NamedTuple):
     folders: tuple[str, ...]  # the given include paths, then the inferred ones
     replaced: tuple[tuple[str, str], ...]  # copied library headers, each with its stand-in or ""
     respelled: tuple[tuple[str, str], ...] = ()  # names written for Windows, and as they are here
+    contested: bool = False  # other include paths might have found other files
 
 
 class Includes:
@@ -39,6 +40,7 @@ class Includes:
         inferred: set[str] = set()
         replaced: dict[str, str] = {}
         respelled: dict[str, str] = {}
+        contested = False
         pending = [(folder, includes)]
         while pending:
             beside, wanted = pending.pop()
@@ -47,6 +49,9 @@ class Includes:
                 if include != written:
                     respelled[written.name] = include.name
                 path = self._search(beside, include, given)
+                namesakes = self._by_name.get(include.name.rpartition("/")[2], ())
+                if path is None and include.name not in stand_in_names():
+                    contested |= len(namesakes) > 1
                 if path is None and infer and (guess := self._infer(beside, include, folder)):
                     path = guess[0]
                     inferred.add(guess[1])
@@ -64,6 +69,7 @@ class Includes:
             folders,
             tuple(sorted(replaced.items())),
             tuple(sorted(respelled.items())),
+            contested,
         )
 
     def as_compiled(self, folder: str, includes: tuple[Include, ...], inferred: Closure) -> Closure:

@@ -52,6 +52,7 @@ class Layout:
         self._configured = frozenset(map(macro_name, options.defines))
         self._sources = frozenset(tree.sources)
         self._commands: dict[str, Command] = {}
+        self._found: dict[str, Closure] = {}
         self._closures: dict[object, Closure] = {}
         self._recipes: dict[tuple[str, Command], Recipe] = {}
         self._texts: dict[str, str] = {}
@@ -265,7 +266,13 @@ class Layout:
         return (*forced, *self.inventory[unit].includes)
 
     def _closure(self, unit: str) -> Closure:
-        return self._closure_with(unit, self._command(unit))
+        """Every file has one, so the build is evaluated only where it could make a difference."""
+        if unit not in self._found:
+            plain = None if unit in self._database else self._closure_with(unit, Command())
+            if plain is None or plain.contested or self._builds.may_force_includes(unit):
+                plain = self._closure_with(unit, self._command(unit))
+            self._found[unit] = plain
+        return self._found[unit]
 
     def _closure_with(self, unit: str, command: Command) -> Closure:
         key = unit, command.include_paths, command.preincludes

@@ -62,7 +62,7 @@ class _Leave(Exception):
 
 
 def read(path: str, evaluation: Evaluation, towards: str) -> Compilations:
-    """With `towards`, it enters only the folders on the way there and those with libraries."""
+    """It enters only the folders on the way to `towards`, and those with libraries."""
     interpreter = _Interpreter(os.path.dirname(path), evaluation, towards)
     interpreter.enter(os.path.dirname(path))
     return interpreter.targets.compilations
@@ -170,7 +170,7 @@ class _Interpreter:
             path = absolute(folder.path, first)
             if inside(self._towards, path):
                 self.enter(path)
-            elif not self._towards or _AFFECTS_OTHER_FOLDERS.search(
+            elif _AFFECTS_OTHER_FOLDERS.search(
                 self._evaluation.files.text(os.path.join(path, NAME))
             ):
                 with suppress(Refused):  # the user may build without that folder

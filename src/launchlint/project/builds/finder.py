@@ -25,6 +25,7 @@ from launchlint.source.paths import kind_of, upwards
 MAX_PASSES = 48  # over one build, for one source
 MAX_SEARCH_PASSES = 12  # for a source that the usual build leaves out
 _CMAKE, _SETUP, _MAKE = "CMakeLists.txt", "setup.py", ("GNUmakefile", "makefile", "Makefile")
+_FORCED_INCLUDE = re.compile(r"\S.*-include\b")  # at the start of a line it is make's directive
 _DEFINING_LINE = re.compile(r"(?i)^.*(?:-D|defin).*", re.MULTILINE)
 
 Flipped = frozenset[str]
@@ -55,8 +56,8 @@ class Builds:
             for path in tree.by_name.get(name, ()):
                 self._in_folder.setdefault(os.path.dirname(path), []).append(path)
         self._passes: dict[tuple[str, str, Flipped], _Pass] = {}
-        self._ways: dict[tuple[str, str, Flipped | None], list[Way]] = {}
-        self._usual: dict[str, tuple[str, Flipped | None] | None] = {}
+        self._ways: dict[tuple[str, str, Flipped], list[Way]] = {}
+        self._usual: dict[str, tuple[str, Flipped] | None] = {}
         self._abandoned: set[str] = set()
 
     def usual(self, source: str) -> Command:
@@ -77,7 +78,7 @@ class Builds:
                 found.setdefault(essence(way.command), way)
             return len(found) > known
 
-        tried = list(self._explore(source, build[0], build[1] or frozenset(), is_new))
+        tried = list(self._explore(source, build[0], build[1], is_new))
         read = {
             path for each in tried for path in self._pass(source, build[0], each).evaluation.read
         }
@@ -92,24 +93,26 @@ class Builds:
         lines = (line for path in paths for line in _DEFINING_LINE.findall(self._files.text(path)))
         return tuple(sorted(set(re.findall(r"(?:-D)?([A-Za-z_]\w*)", " ".join(lines)))))
 
-    def _build_of(self, source: str) -> tuple[str, Flipped | None] | None:
+    def _build_of(self, source: str) -> tuple[str, Flipped] | None:
         """The nearest build that compiles it, with the fewest unusual conditions."""
         if source not in self._usual:
             compiling = (each for each in self._attempts(source) if self._ways_in(source, *each))
             self._usual[source] = next(compiling, None)
         return self._usual[source]
 
-    def _attempts(self, source: str) -> Iterator[tuple[str, Flipped | None]]:
-        """None is the usual pass over all folders, which every source shares."""
+    def _attempts(self, source: str) -> Iterator[tuple[str, Flipped]]:
         stem = os.path.splitext(os.path.basename(source))[0]
         paths = list(self.candidates(source))
         named = any(stem in text or "*" in text for text in map(self._files.text, paths))
         for path in paths:
-            yield path, None
-            refused = self._pass(source, path, None).compilations is None
-            if refused or (named and self._is_gpu_code(source)):
-                flips = self._explore(source, path, frozenset(), lambda _: False)
-                yield from ((path, flipped) for flipped in islice(flips, MAX_SEARCH_PASSES))
+            refused = self._pass(source, path, frozenset()).compilations is None
+            most = MAX_SEARCH_PASSES if refused or (named and self._is_gpu_code(source)) else 1
+            flips = self._explore(source, path, frozenset(), lambda _: False)
+            yield from ((path, flipped) for flipped in islice(flips, most))
+
+    def may_force_includes(self, source: str) -> bool:
+        texts = map(self._files.text, self.candidates(source))
+        return any(_FORCED_INCLUDE.search(text) for text in texts if "-include" in text)
 
     def candidates(self, source: str) -> Iterator[str]:
         if kind_of(source) not in ("cuda", "c", "c++"):
@@ -142,7 +145,7 @@ class Builds:
                     queued.add(other)
                     pending.append((other, set(met)))
 
-    def _ways_in(self, source: str, path: str, flipped: Flipped | None) -> list[Way]:
+    def _ways_in(self, source: str, path: str, flipped: Flipped) -> list[Way]:
         if (source, path, flipped) not in self._ways:
             evaluation, compilations = self._pass(source, path, flipped)
             try:
@@ -153,9 +156,7 @@ class Builds:
             except (TooLong, RecursionError):
                 self._abandoned.add(path)
                 commands = []
-            conditions = tuple(
-                words for c, words in evaluation.conditions.items() if c in (flipped or ())
-            )
+            conditions = tuple(words for c, words in evaluation.conditions.items() if c in flipped)
             self._ways[source, path, flipped] = [Way(command, conditions) for command in commands]
         return self._ways[source, path, flipped]
 
@@ -165,9 +166,8 @@ class Builds:
         origins = ((macro_name(d), evaluation.origin(macro_name(d), d)) for d in command.defines)
         return command._replace(origins=tuple(origins))
 
-    def _pass(self, source: str, path: str, flipped: Flipped | None) -> _Pass:
-        towards = os.path.dirname(source) if path.endswith(_CMAKE) and flipped is not None else ""
-        flipped = flipped or frozenset()
+    def _pass(self, source: str, path: str, flipped: Flipped) -> _Pass:
+        towards = os.path.dirname(source) if path.endswith(_CMAKE) else ""
         if (path, towards, flipped) not in self._passes:
             evaluation, compilations = Evaluation(self._files, flipped), None
             try:
