@@ -6,7 +6,8 @@ Too few threads raise no error. The end of the result keeps whatever was in memo
 for sizes that are no multiple of the block.
 
 The rule fires when the kernel's own guard admits an index that no thread has, or when part of an
-output is read although nothing wrote it.
+output is read although nothing wrote it. It is a note if the user or an unseen caller gives the
+number of blocks apart from the size of the work.
 
 ## Example
 

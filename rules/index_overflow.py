@@ -7,9 +7,17 @@ blockDim.x` wraps at 2^32 whatever it is assigned to. Small tests pass, and a la
 memory.
 
 The rule follows products, offsets, loop increments, byte sizes and narrowing conversions into
-indices and sizes, on the host and the device. A wrap is an error with the program's constants, a
-warning where its own upper bound on an input admits it, and otherwise a note. 64-bit arithmetic
-gets no note, since the inputs that wrap it ask for more memory than there is.
+indices and sizes, on the host and the device.
+
+| It wraps | Severity |
+|---|---|
+| with the program's constants | error |
+| while all buffers together stay under 1 GiB | warning |
+| for an input that the program's own upper bound admits | warning |
+| only with more memory | note |
+
+A kernel gets one note, and so does a host function: for what the smallest size wraps.
+64-bit arithmetic gets none, nor does an input whose checked allocation no device could grant.
 
 ## Example
 

@@ -10,6 +10,10 @@ with and without opting in, the bytes of the parameters, `__launch_bounds__`, an
 divide the grid. In OpenCL it also checks `work_dim` and `reqd_work_group_size`. `--arch` chooses
 the device's limits.
 
+A size of the problem that breaks a limit, as in `<<<1, n>>>`, is a warning. It is a note if the
+value is the user's or a caller's and sets nothing but the launch's shape, if its buffers take over
+1 GiB, or if the grid is empty only for tiny sizes.
+
 A block that does not have the size for which a CUB collective such as `cub::BlockReduce` was
 instantiated is reported too. That launch runs, and overruns the collective's storage or gives a
 wrong result.

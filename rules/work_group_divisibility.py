@@ -7,6 +7,9 @@ program was built with `-cl-std=CL2.0` or later, and without `-cl-uniform-work-g
 enqueue fails with `CL_INVALID_WORK_GROUP_SIZE` and the kernel never runs. A local size that comes
 from a device query makes this depend on the device.
 
+It is a note if the local size is an option that the user chooses, or if an unseen caller passes the
+sizes in: whoever does so may keep them in step.
+
 ## Example
 
 ```c

@@ -63,7 +63,11 @@ Ignore = Annotated[
 ]
 Notes = Annotated[
     bool | None,
-    _option("--notes/--no-notes", panel=_RULES, says="Show faults that need an extreme input."),
+    _option(
+        "--notes/--no-notes",
+        panel=_RULES,
+        says="Show preconditions and extreme inputs.",
+    ),
 ]
 FailOn = Annotated[
     Level | None,

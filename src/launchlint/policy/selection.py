@@ -40,7 +40,7 @@ class Selection(NamedTuple):
         )
 
     def graded(self, finding: Finding) -> Finding:
-        """A note stays one: it needs an extreme input, however much the rule matters."""
+        """A note stays one: no ordinary input meets it, however much the rule matters."""
         if finding.severity == "note":
             return finding
         severities = dict(self.configs.of_file(finding.span.path).severities)

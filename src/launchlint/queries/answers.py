@@ -18,6 +18,7 @@ from launchlint.queries.slices import Arenas
 from launchlint.queries.spills import Spill, member_spill
 from launchlint.queries.wraps import Overflow, overflows
 from launchlint.solver.solving import Solver
+from launchlint.solver.terms import Term
 
 MAX_UNDECIDED = 8  # accesses of one site; after that, the rest are not tried
 MAX_UNDECIDED_INSIDE = 2  # the same for alignment, member arrays and slices
@@ -51,21 +52,26 @@ class Answers:
                 return None
             failures = self._undecided.get(launch.site, 0)
             outcome = check_bounds(self.finder, launch, access, quick=failures >= MAX_UNDECIDED)
-            if isinstance(outcome, Example):
-                outcome = self.run.reached(outcome, launch.order)
-            if isinstance(outcome, Example):
-                outcome = settled(self.finder, self.run, outcome, access.extent, launch.order)
+            outcome = self._weighed(outcome, launch, access.extent)
             costly = isinstance(outcome, Reason) and access.extent is not None
             self._bounds[key], self._undecided[launch.site] = outcome, failures + costly
             if outcome is None:
                 self._proved[access.order] = launch.guard
         return own_copy(self._bounds[key])
 
+    def _weighed(self, outcome: Outcome, launch: Launch, extent: Term | None) -> Outcome:
+        if isinstance(outcome, Example):
+            outcome = self.run.reached(outcome, launch.order)
+        if isinstance(outcome, Example):
+            outcome = settled(self.finder, self.run, outcome, extent, launch.order)
+        return outcome
+
     def alignment(self, launch: Launch, access: Access) -> Outcome:
         key = (launch.order, access.order)
         if key not in self._alignments:
             quick = self._undecided_inside[launch.site] >= MAX_UNDECIDED_INSIDE
-            outcome = self._alignments[key] = check_alignment(self.finder, launch, access, quick)
+            outcome = check_alignment(self.finder, launch, access, quick)
+            self._alignments[key] = self._weighed(outcome, launch, None)
             self._undecided_inside[launch.site] += outcome is UNDECIDED
         return own_copy(self._alignments[key])
 

@@ -13,12 +13,14 @@ from launchlint.solver.terms import (
     Term,
     Variable,
     in_order,
+    subterms,
     variables_of,
 )
 
 # Primes, so that no block size divides them, and unequal, so that swapped axes show.
 AWKWARD_SIZES = ((1237, 37, 11), (37, 1237, 11))
 FALLBACK_SIZES = (37, 5)
+USUAL_DIVISORS = (4, 32, 256)
 
 
 class Write(NamedTuple):
@@ -154,10 +156,15 @@ def samples(finder: Finder, guard: Guard, terms: Sequence[Term]) -> Iterator[Sam
     sizes = [
         v for v in inputs if v not in choosing and v not in finder.defaults and v.kind != "device"
     ]
+    # What the work is divided by, such as a block's size or a number of slices, is mostly small.
+    divisors = variables_of(term.args[1] for term in subterms(terms) if term.op == "div")
+    tuning = [v for v in sizes if v in divisors and v.kind == "input"]
+    sizes = [v for v in sizes if v not in tuning]
     counts = [v for v in inputs if v in finder.defaults]
     plans = [[(v.equals(finder.defaults[v]),) for v in counts]] if counts else []
     for targets in AWKWARD_SIZES[: max(len(sizes), 1)]:
         wishes: list[tuple[Term, ...]] = [(v >= 64, v >= 2) for v in counts]
+        wishes += [tuple(map(variable.equals, USUAL_DIVISORS)) for variable in tuning]
         for position, variable in enumerate(sizes):
             target = targets[min(position, len(targets) - 1)]
             near = (variable > target) & (variable < 2 * target + 4096)
