@@ -12,7 +12,8 @@ the device's limits.
 
 A size of the problem that breaks a limit, as in `<<<1, n>>>`, is a warning. It is a note if the
 value is the user's or a caller's and sets nothing but the launch's shape, if its buffers take over
-1 GiB, or if the grid is empty only for tiny sizes.
+1 GiB, or if the grid is empty only for tiny sizes. For a kernel with no guard, less than one
+block's work is tiny.
 
 A block that does not have the size for which a CUB collective such as `cub::BlockReduce` was
 instantiated is reported too. That launch runs, and overruns the collective's storage or gives a
@@ -125,9 +126,7 @@ def _nearest_breach(analysis: Analysis, launch: Launch) -> tuple[Breach, Example
             continue
         example = analysis.refused(example, breach.value)
         if example(breach.value) < 1:
-            # A block that is computed to be empty is a slip, however small the size has to be.
-            block = breach.value in (*launch.block, *_local_size(launch))
-            example = analysis.at_usual_sizes(example, tiny_counts=block)
+            example = _when_empty(analysis, launch, example, breach.value)
         if example.severity != "note":
             return breach, example
         if not _is_idle(example, breach, analysis.profile):
@@ -146,8 +145,15 @@ def _example(analysis: Analysis, launch: Launch, breach: Breach) -> Example | No
     return example
 
 
-def _local_size(launch: Launch) -> tuple[Term, ...]:
-    return (launch.ndrange.local_size or ()) if launch.ndrange is not None else ()
+def _when_empty(analysis: Analysis, launch: Launch, example: Example, size: Term) -> Example:
+    """How small a size has to be for an empty launch to count as a broken precondition."""
+    local = launch.ndrange.local_size if launch.ndrange is not None else None
+    if size in (*launch.block, *(local or ())):
+        return analysis.at_usual_sizes(example, tiny=0)  # to compute an empty block is a slip
+    if any(not size.variables.isdisjoint(limit.limit.variables) for limit in launch.limits):
+        return analysis.at_usual_sizes(example)
+    # A kernel with no guard is written for whole blocks, so it needs at least one.
+    return analysis.at_usual_sizes(example, tiny=analysis.profile.threads)
 
 
 def _largest_input(example: Example) -> int:

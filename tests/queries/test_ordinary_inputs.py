@@ -30,6 +30,11 @@ MIXED_UP = "size_t j = blockIdx.x * gridDim.x + threadIdx.x; if (j < n) a[j] = 0
 PRECONDITIONS = {
     "stencil": (("if (i < n) a[i] = i < 3 ? a[i + 3] : a[i - 3];", WHOLE), ["n >= 6"]),
     "interior": ((GUARDED, "k<<<GRID(n - 2)>>>(make(n), n - 2, 0);"), ["n >= 3"]),
+    "layers": (
+        ("a[i] = a[i + 256 * (n / 256)];", "k<<<n / 256 + 1, 256>>>(make((n + 256) * m), n, m);"),
+        ["m >= 2"],
+    ),
+    "whole-blocks": ((UNGUARDED, "k<<<n / 256, 256>>>(make(n), n, m);"), ["n >= 256"]),
     "part": (("if (i < m) a[i] = 0;", "k<<<GRID(m)>>>(make(n), n, m);"), ["m <= n"]),
     "query": (("if (i < m) a[i] = 0;", "make(m); k<<<GRID(m)>>>(make(n), n, m);"), ["m <= n"]),
     "window": ((GUARDED, "k<<<GRID(m)>>>(make(n) + t, m, 0);"), ["m + t <= n"]),
@@ -73,6 +78,11 @@ WARNINGS = {
         "launch-limits",
         {"n": 1025},
     ),
+    "guarded-and-floored": (
+        (GUARDED, "k<<<n / 256, 256>>>(make(n), n, m);"),
+        "launch-limits",
+        {"n": 100},
+    ),
     "wrap-in-64-megabytes": ((MIXED_UP, WHOLE), "index-overflow", {"n": 2**24 + 1}),
 }
 QUIET = {
@@ -83,6 +93,7 @@ QUIET = {
     "tuned-padding": (UNGUARDED, "int b = (n + t - 1) / t; k<<<b, t>>>(make(b * t), n, 0);"),
     "tuned-grid": (GUARDED, "k<<<t, 256>>>(make(n), n, 0);"),
     "cube-of-4-gigabytes": (GUARDED, "k<<<1, n>>>(make((size_t)n * n * n), n, 0);"),
+    "wrap-in-negative-grid": (GUARDED, "k<<<(short)(40 - t) * 9u / 9u, 256>>>(make(n), n, 0);"),
     "wrap-in-16-gigabytes": (MIXED_UP, f"make((size_t)n * 256); {WHOLE}"),
 }
 LAUNCHERS = {

@@ -13,7 +13,7 @@ from launchlint.queries.answers import Answers
 from launchlint.queries.bounds import thread_order, thread_question, weigh_callers
 from launchlint.queries.examples import Example, Outcome, Question, selectors
 from launchlint.queries.gaps import Gap, Unreached
-from launchlint.queries.preconditions import recognisable, settled
+from launchlint.queries.preconditions import TINY, settled
 from launchlint.queries.severity import NO_CAP, Evidence, severity_of
 from launchlint.queries.spills import Spill
 from launchlint.queries.wraps import Overflow
@@ -115,11 +115,9 @@ class Analysis:
         """The example, as a note if its user chose `size` and that sets only a launch's shape."""
         return shapes.weigh_choice(self.finder, self._answers.run, example, size)
 
-    def at_usual_sizes(self, example: Example, *, tiny_counts: bool = False) -> Example:
-        """The same fault at a size such as 1000. If only tiny sizes fail, it is a note."""
-        if tiny_counts and example.severity != "note":
-            return recognisable(self.finder, self._answers.run, example, 0)
-        return settled(self.finder, self._answers.run, example, None)
+    def at_usual_sizes(self, example: Example, tiny: int = TINY) -> Example:
+        """The same fault at a size such as 1000. If only sizes up to `tiny` fail, it is a note."""
+        return settled(self.finder, self._answers.run, example, None, tiny=tiny)
 
     def chosen_by_caller(self, guard: Guard) -> bool:
         """Whether a flag or a mode from an unseen caller decides that execution gets there."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import combinations, permutations
 
 from launchlint.queries.examples import Example, Finder
@@ -22,8 +23,8 @@ Order = tuple[Term, Term]  # a part, and the whole that it may not exceed
 class Preconditions:
     """The weakest simple condition on its inputs under which one fault is proved not to happen."""
 
-    def __init__(self, finder: Finder, run: Run, example: Example):
-        self._finder, self._run, self._example = finder, run, example
+    def __init__(self, finder: Finder, run: Run, example: Example, tiny: int):
+        self._finder, self._run, self._example, self._tiny = finder, run, example, tiny
         self._sizes = finder.sizes(example)
         # A note stays one whatever is found, so little is spent on it.
         self._quick = example.severity == "note"
@@ -51,25 +52,39 @@ class Preconditions:
         return self._finder.solver.satisfiable((*self._example.question.host, *conditions))
 
     def _least_sizes(self) -> dict[Variable, int]:
-        if all(self._example(v) > TINY for v in self._sizes):
+        example, tiny = self._example, self._tiny
+        if all(example(v) > tiny for v in self._sizes):
             return {}
-        least = {v: TINY + 1 for v in self._sizes if self._possible([v > TINY])}
+        least = {v: tiny + 1 for v in self._sizes if self._possible([v > tiny])}
+        held: list[Term] = []
 
         def enough(sizes: dict[Variable, int]) -> bool:
-            return self._prevents([v >= n for v, n in sizes.items()])
+            return self._prevents([*held, *(v >= n for v, n in sizes.items())])
 
-        if not enough(least) or not self._possible([v >= n for v, n in least.items()]):
+        def enough_with(variable: Variable, size: int) -> bool:
+            return enough(least | {variable: size})
+
+        large = [v >= n for v, n in least.items()]
+        if not self._possible(large):
             return {}
-        for variable in least:
-            lowered = [least | {variable: n} for n in range(1, TINY + 1)]
-            least[variable] = 1 + bisect_left(lowered, True, key=enough)
+        if not enough(least):
+            if self._quick or isinstance(self._finder.narrowed(example, large), Example):
+                return {}
+            # Neither a proof nor a witness: with the other sizes fixed, it is a simpler question.
+            held += [v.equals(example(v)) for v in least if example(v) > tiny]
+            least = {v: n for v, n in least.items() if example(v) <= tiny}
+            if not held or not self._possible([*held, *large]) or not enough(least):
+                return {}
+        for v in least:
+            least[v] = 1 + bisect_left(range(1, tiny + 1), True, key=partial(enough_with, v))
         least = {v: n for v, n in least.items() if n > 1}
         return {} if self._sets_own_minimum(frozenset(least)) else least
 
     def _sets_own_minimum(self, tiny: frozenset[Variable]) -> bool:
         """Whether the code does a fixed amount of work for such sizes, and so expects them."""
         example, question = self._example, self._example.question
-        if question.fault.mentions("thread") and tiny.isdisjoint(variables_of(question.kernel)):
+        fixed_threads = variables_of(question.kernel).isdisjoint(self._sizes)
+        if fixed_threads and question.fault.mentions("thread"):
             return True
         return any(
             term.op in ("max", "ite")
@@ -124,7 +139,12 @@ def recognisable(finder: Finder, run: Run, example: Example, before: int) -> Exa
 
 
 def settled(
-    finder: Finder, run: Run, example: Example, extent: Term | None, before: int = 0
+    finder: Finder,
+    run: Run,
+    example: Example,
+    extent: Term | None,
+    before: int = 0,
+    tiny: int = TINY,
 ) -> Example:
     """A note with its precondition, or else the fault with the best witness for it."""
     evidence = example.evidence
@@ -133,5 +153,5 @@ def settled(
         supplied = any(variable.kind == "caller" for variable in example.inputs)
         # Whether a caller's values agree has been weighed already.
         ordered = extent if disagree or not supplied else None
-        example = Preconditions(finder, run, example).weighed(ordered)
+        example = Preconditions(finder, run, example, tiny).weighed(ordered)
     return example if example.severity == "note" else recognisable(finder, run, example, before)

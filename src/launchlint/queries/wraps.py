@@ -22,6 +22,7 @@ from launchlint.solver.terms import (
     Term,
     Variable,
     in_order,
+    subterms,
     variables_of,
     work,
 )
@@ -151,6 +152,8 @@ class _Modest:
             return False
         if use.access is not None and _overruns(use.access, values):
             return False  # its buffer is too small for these inputs, which is a fault of its own
+        if use.launch is not None and _below_zero(use.launch.grid, values):
+            return False  # the grid is vast only because these inputs make no sense
         total = self._run.memory(values)
         unseen = [a for a in use.launch.accesses if a.extent is None] if use.launch else []
         if unseen and prod(sizes.values()) > ORDINARY_MEMORY:
@@ -182,6 +185,12 @@ def _overruns(access: Access, values: dict[Variable, int]) -> bool:
     others = {v: max(v.low, 1) for v in variables_of((access.extent, *access.guard)) if v.is_size}
     evaluate = Evaluation(others | values)
     return all(map(evaluate, access.guard)) and evaluate(access.offset) > evaluate(access.extent)
+
+
+def _below_zero(sizes: Iterable[Term], values: dict[Variable, int]) -> bool:
+    """Whether a negative number becomes an unsigned one on the way to a size."""
+    evaluate = Evaluation(values)
+    return any(term.op == "wrap" and evaluate(term.args[0]) < 0 for term in subterms(sizes))
 
 
 def _order(use: Use) -> int:
