@@ -93,7 +93,8 @@ def index_overflow(analysis: Analysis) -> Iterator[Finding]:
         found = found._replace(buffer=f"line {wrap.span.line}")
         if found.severity == "note":
             kernel = use.launch.kernel_span if use.launch is not None else None
-            found = found._replace(scope=wrap.host_function or kernel)
+            if function := wrap.host_function or kernel:
+                found = found._replace(scope=f"{function.path}:{function.line}:{function.column}")
         if use.launch is not None:
             found = found._replace(route=route_to(use.launch))
         if use.launch is not None and in_kernel:

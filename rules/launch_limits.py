@@ -106,7 +106,7 @@ def _check(analysis: Analysis, launch: Launch) -> Finding | None:
     if nearest is None or (unfit is not None and nearest[1].severity == "note"):
         return unfit
     breach, example = nearest
-    return finding(
+    found = finding(
         example,
         breach.message.format(example(breach.value))
         + wording.with_inputs(example)
@@ -114,7 +114,12 @@ def _check(analysis: Analysis, launch: Launch) -> Finding | None:
         launch.span,
         launch=launch,
         help=breach.help,
-    )._replace(scenario=analysis.scenario(launch, example, Fault("rejected")))
+    )
+    return found._replace(
+        scenario=analysis.scenario(launch, example, Fault("rejected")),
+        # A file's launches that the same values break need one check between them.
+        scope=f"{launch.span.path}: {found.message}" if found.severity == "note" else "",
+    )
 
 
 def _nearest_breach(analysis: Analysis, launch: Launch) -> tuple[Breach, Example] | None:

@@ -206,4 +206,5 @@ def finding(
         buffer=buffer.name if buffer is not None else "",
         sites=(launch.site,) if launch is not None else (),
         requires=requires,
+        scope=f"{span.path}: {requires}" if requires else "",  # one check settles them all
     )
