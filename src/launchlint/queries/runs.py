@@ -63,15 +63,19 @@ class Run:
 
     def only_shapes(self, variable: Variable) -> bool:
         """Whether an input says how the work is divided, and not how much of it there is."""
-        launches = self._trace.launches
+        return variable not in self._problem_sizes
+
+    @cached_property
+    def _problem_sizes(self) -> frozenset[Variable]:
+        """What buffers, copies and kernels are given, less what a grid is divided by."""
+        trace, launches = self._trace, self._trace.launches
+        given = [made.size for made in trace.reservations]
+        given += [size for copy in trace.transfers for size in (copy.width, copy.height)]
+        given += [a.value for x in launches for a in x.arguments if a.value is not None]
         grids = [size for launch in launches for size in launch.grid]
         grids += [size for x in launches if x.ndrange for size in x.ndrange.global_size]
         divisors = (term.args[1] for term in subterms(grids) if term.op == "div")
-        if variable in variables_of(divisors):
-            return True
-        passed = variables_of(a.value for x in launches for a in x.arguments if a.value is not None)
-        copied = variables_of(copy.width * copy.height for copy in self._trace.transfers)
-        return not (self.allocates_by(variable) or variable in passed or variable in copied)
+        return variables_of(given) - variables_of(divisors)
 
     def reached(self, example: Example, before: int = 0) -> Example | Reason:
         """An example of the same fault in a run that gets to it, and that is not extreme.

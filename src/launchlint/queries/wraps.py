@@ -150,6 +150,8 @@ class _Modest:
         largest = max(sizes.values(), default=0)
         if not sizes or largest > LARGEST_MODEST_INPUT:
             return False
+        if any(n == largest and self._run.only_shapes(v) for v, n in sizes.items()):
+            return False  # nobody asks for that many blocks
         if use.access is not None and _overruns(use.access, values):
             return False  # its buffer is too small for these inputs, which is a fault of its own
         if use.launch is not None and _below_zero(use.launch.grid, values):
