@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from launchlint.facts.findings import Reason
-from launchlint.facts.trace import Access, Allocation, Launch, Slice, Trace
+from launchlint.facts.trace import Access, Allocation, Endpoint, Launch, Slice, Trace, Transfer
 from launchlint.ir.types import Type
 from launchlint.queries.bounds import thread_order, thread_question, weigh_callers
 from launchlint.queries.examples import UNDECIDED, Example, Finder, Outcome
@@ -175,8 +175,13 @@ def _uses(trace: Trace) -> Iterator[tuple[Allocation, Term, _Use]]:
                     yield access.buffer, own.start, use
     for copy in trace.transfers:
         for side, write in ((copy.source, False), (copy.target, True)):
-            if side is not None:
+            if side is not None and (write or not _is_spot_check(copy, side)):
                 yield side.buffer, side.offset, _Use(copy.order, write)
+
+
+def _is_spot_check(copy: Transfer, side: Endpoint) -> bool:
+    """To read back one element of a result is not to start another array there."""
+    return side.element is not None and copy.width.constant == side.element.size
 
 
 def _nearest(
