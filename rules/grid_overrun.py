@@ -6,7 +6,9 @@ A grid is rounded up to whole blocks, so it usually has more threads than there 
 small overrun seldom faults: it lands in the allocator's padding or in the next buffer.
 
 Both ends of the buffer are checked. Where the allocation is not visible, the launcher is checked
-against itself: rounding the grid up must not widen what the kernel touches.
+against itself: rounding the grid up must not widen what the kernel touches. An expanded PyTorch
+tensor has less memory than elements, so the rule also reports the one input that a launcher reads
+as it came, while it calls `contiguous()` on the others.
 
 Inside a buffer, an index has to stay in the member array or the slice that it starts from. A slice
 is a part of an allocation that is handed to kernels as an array of its own. Flat access over whole
@@ -55,6 +57,7 @@ from functools import partial
 
 from launchlint_rules._causes import Suspect, faults_among, route_to
 from launchlint_rules._checks.assertions import failed_assertions
+from launchlint_rules._checks.layouts import left_strided
 
 from launchlint.api import (
     Access,
@@ -97,6 +100,13 @@ def _is_global(access: Access) -> bool:
 
 
 def _check(analysis: Analysis, launch: Launch, access: Access) -> Finding | None:
+    found = _outside(analysis, launch, access)
+    if found is not None and found.severity != "note":
+        return found
+    return left_strided(analysis, launch, access) or found
+
+
+def _outside(analysis: Analysis, launch: Launch, access: Access) -> Finding | None:
     outcome = analysis.bounds(launch, access)
     if outcome is None:
         return spilled(analysis, launch, access)

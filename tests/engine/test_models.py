@@ -6,7 +6,7 @@ from engine.outcomes import batch, device, host
 ACCESSOR = """#include <torch/extension.h>
 __global__ void k(at::PackedTensorAccessor32<float, 2> a) { a[3][2] = 0; }
 void run(at::Tensor x) {
-    TORCH_CHECK(x.size(0) == 4 && x.size(1) == 3);
+    TORCH_CHECK(x.is_cuda() && x.size(0) == 4 && x.size(1) == 3);
     k<<<1, 1>>>(x.packed_accessor32<float, 2>());
 }
 """

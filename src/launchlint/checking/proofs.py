@@ -14,6 +14,7 @@ from launchlint.facts.trace import Access, Launch, Trace
 from launchlint.ir.source import Span
 from launchlint.ir.types import UNKNOWN_SIZE, has_unknown_size
 from launchlint.platforms import PLATFORMS
+from launchlint.queries import layouts
 from launchlint.queries.contracts import requirements
 from launchlint.queries.examples import closure
 from launchlint.queries.wraps import Overflow
@@ -179,7 +180,7 @@ def _unproved(analysis: Analysis, launch: Launch, access: Access) -> Reason | No
         return Reason(kind, f"{place} leaves it{wording.with_inputs(outcome)}", remedy)
     if access.extent is not None:
         return outcome._replace(message=f"{place} was not proved: {outcome.message}")
-    return outcome
+    return outcome or layouts.unchecked(analysis.finder, launch, access, name)
 
 
 def _forbidden(access: Access) -> bool:

@@ -48,6 +48,11 @@ class Allocation:
             "heap",
         )  # its bytes have values from the start
         self.kernels_may: Literal["", "read", "write"] = ""  # if they may not do both
+        # Of a library's array, whose layout and place an unseen caller may have chosen:
+        self.dense: Term = TRUE  # unless this holds, it may have less memory than its extent
+        self.on_device: Term = TRUE  # unless this holds, it is not in its space
+        self.made_dense = False  # the program asked for it without gaps
+        self.strided_extents: frozenset[Term] = frozenset()  # these hold for any layout
 
 
 class Wrap(NamedTuple):

@@ -20,10 +20,10 @@ from launchlint.models.cuda import (
     symbols,
 )
 from launchlint.models.harmless import harm_of
-from launchlint.models.host import intrinsics, libc, maths, posix_files, strings
+from launchlint.models.host import intrinsics, layouts, libc, maths, posix_files, strings
 from launchlint.platforms import may_wait
 
-_TABLES = (libc, strings, maths, intrinsics, device, memory, copies)
+_TABLES = (libc, strings, maths, intrinsics, layouts, device, memory, copies)
 _MODELS = {
     name: model
     for table in (*_TABLES, streams, queries, launches, graphs, symbols, posix_files)

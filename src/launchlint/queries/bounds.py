@@ -5,6 +5,7 @@ from __future__ import annotations
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Access, Launch
 from launchlint.queries.examples import Example, Finder, Outcome, Question, selectors
+from launchlint.queries.layouts import borrowed_strides
 from launchlint.queries.severity import Evidence
 from launchlint.solver.rewriting import Substitution
 from launchlint.solver.solving import flatten
@@ -46,6 +47,8 @@ def check_bounds(finder: Finder, launch: Launch, access: Access, quick: bool = F
     extent = access.extent if access.extent is not None else access.at_least
     if quick and access.extent is not None:
         return Reason("budget", "too many other accesses of this launch were undecided")
+    if (borrowed := borrowed_strides(access)) is not None:
+        return borrowed
     if extent is not None:
         ends = (access.offset + access.size > extent, access.offset < 0)
         if all(finder.impossible((*conditions, access.size >= 1), end) for end in ends):
@@ -119,7 +122,7 @@ def weigh_callers(
     choosing |= selectors([extent])
     extent = define(Substitution({v: example(v) for v in choosing})(extent))
     free = in_order(variables_of(map(define, example.inputs)))
-    supplied = [v for v in free if v.kind == "caller" and v not in choosing]
+    supplied = [v for v in free if v.kind == "caller" and v not in choosing and not v.is_stride]
     if any(v.kind == "caller" and not v.name for v in extent.variables):
         # The launcher never looks at that part of the buffer's size.
         return example.resting_on(Evidence.CALLERS_DISAGREE)

@@ -150,6 +150,7 @@ class Variable(Term):
         "fixed",
         "is_presence",
         "is_size",
+        "is_stride",
         "kind",
         "name",
         "on_data",
@@ -170,6 +171,7 @@ class Variable(Term):
         self.depends: frozenset[Variable] = frozenset()  # what an opaque value was computed from
         self.produced: Callable[[], Term] | None = None  # of data: what a witness has to satisfy
         self.is_size = False  # an input that sizes a buffer or a launch, and so is positive
+        self.is_stride = False  # of a caller's array: it need not agree with any size
         self.is_presence = False  # 1 if a pointer is not null, which goes without saying
         self.fixed = False  # the same in every trip of a loop, although first seen inside it
         self.family: object = (

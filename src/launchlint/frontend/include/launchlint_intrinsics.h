@@ -24,6 +24,8 @@ __LL_ANYWHERE long __ll_opaque(long low, long high);
 __LL_ANYWHERE int __ll_is_constant(long value);
 /* Execution goes on only where the condition holds. */
 __LL_ANYWHERE void __ll_assume(int condition);
+/* Whether the condition is known to hold on this path. The answer is a constant. */
+__LL_ANYWHERE int __ll_certain(int condition);
 /* The launch being analysed cannot be proved safe. */
 __LL_ANYWHERE void __ll_unknown(const char *reason);
 /* One axis (0 to 2) of threadIdx, blockIdx, blockDim or gridDim (`which` is 0 to 3). */
@@ -50,6 +52,16 @@ __LL_ANYWHERE void __ll_resize(void *address, __SIZE_TYPE__ bytes);
 /* Gives `address`. If it came from an unseen caller, it is device memory of at least `bytes`
    bytes, or of exactly that many if `exact`. */
 __LL_ANYWHERE void *__ll_caller_buffer(void *address, __SIZE_TYPE__ bytes, int exact);
+/* The extent of this buffer holds only if it is `dense`, and its space only if it is `on_device`. */
+__LL_ANYWHERE void __ll_presume(const void *address, int dense, int on_device);
+/* Gives `address`, a caller's buffer that the program has asked to have without gaps. */
+__LL_ANYWHERE void *__ll_dense_copy(void *address);
+/* A caller's buffer has so many elements of `size` bytes, whether or not it is dense. */
+__LL_ANYWHERE void __ll_strided_buffer(void *address, long elements, long size);
+/* Gives `value`, a caller's stride: it need not agree with any size. */
+__LL_ANYWHERE long __ll_stride(long value);
+/* A library may have freed this buffer. */
+__LL_ANYWHERE void __ll_may_move(void *address);
 /* If `address` is the data of a span that an unseen caller made, it has exactly `bytes` bytes. */
 __LL_ANYWHERE void __ll_caller_span(const volatile void *address, __SIZE_TYPE__ bytes);
 /* The program itself makes a span over `address`. */

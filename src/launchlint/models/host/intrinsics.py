@@ -182,6 +182,7 @@ MODELS: dict[str, Model] = {
     "__ll_input": _input,
     "__ll_opaque": _opaque,
     "__ll_assume": lambda call: call.path.assume(truth(call.arguments[0])),
+    "__ll_certain": lambda call: integer(call.path.bounds.decide(truth(call.arguments[0])) is True),
     "__ll_unknown": _unknown,
     "__ll_is_constant": _is_constant,
     "__ll_thread": _thread,

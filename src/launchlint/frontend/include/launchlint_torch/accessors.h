@@ -15,7 +15,7 @@ struct TensorAccessor {
     __LL_ANYWHERE TensorAccessor(T *data, const Given *sizes, const Given *strides) : data_(data) {
         for (size_t k = 0; k < N; k++) sizes_[k] = sizes[k], strides_[k] = strides[k];
     }
-    __LL_ANYWHERE T *data() const { return data_; }
+    __LL_ANYWHERE T *data() const { return __ll_unknown("an accessor's raw pointer may belong to a strided tensor"), data_; }
     __LL_ANYWHERE Index size(Index axis) const { return sizes_[axis]; }
     __LL_ANYWHERE Index stride(Index axis) const { return strides_[axis]; }
     using Slice = std::conditional_t<N == 1, T &, TensorAccessor<T, N == 1 ? 1 : N - 1, Traits, Index>>;

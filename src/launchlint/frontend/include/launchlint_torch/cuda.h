@@ -11,8 +11,12 @@ struct DeviceGuard {
 using OptionalDeviceGuard = DeviceGuard;
 
 namespace cuda {
-using CUDAGuard = DeviceGuard;
-using OptionalCUDAGuard = DeviceGuard;
+/* It throws for a device that is no GPU. */
+struct CUDAGuard : DeviceGuard {
+    CUDAGuard(Device device) { TORCH_CHECK(device.source <= 1); }
+    template <class... A> CUDAGuard(const A &...) {}
+};
+using OptionalCUDAGuard = CUDAGuard;
 using CUDAStreamGuard = DeviceGuard;
 
 struct CUDAStream {

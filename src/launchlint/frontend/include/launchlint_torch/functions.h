@@ -3,8 +3,8 @@
 #pragma clang system_header
 
 namespace at {
-inline Tensor empty(IntArrayRef sizes, TensorOptions options = {}, __Ignored = {}) {
-    return Tensor::__allocate(sizes.__extents(), options);
+inline Tensor empty(IntArrayRef sizes, TensorOptions options = {}, __Format format = {}) {
+    return Tensor::__allocate(sizes.__extents(), options.memory_format(format.value));
 }
 inline Tensor empty_like(const Tensor &other, TensorOptions options = {}, __Format format = {}) {
     return other.__like(options.memory_format(format.value));
@@ -13,11 +13,11 @@ inline Tensor empty_like(const Tensor &other, TensorOptions options = {}, __Form
 inline Tensor empty_strided(IntArrayRef sizes, IntArrayRef strides, TensorOptions options = {}) {
     int64_t *steps = new int64_t[__most_axes];
     for (int k = 0; k < __most_axes; k++) steps[k] = strides.values[k];
-    Tensor tensor = Tensor::__over(nullptr, sizes.__extents(), options.code, options.kind);
+    Tensor tensor = Tensor::__over(nullptr, sizes.__extents(), options.code, options.device());
     TORCH_CHECK(tensor.dim() == (int64_t)strides.size());
     if (strides.of.shape) return tensor.__derived();
-    tensor.impl->strides = steps, tensor.impl->layout = 2;
-    tensor.impl->data = empty(tensor.__span(), options).impl->data;
+    tensor.impl->strides = steps, tensor.impl->layout = __strided_view;
+    tensor.impl->data = empty(tensor.__span(steps), options).impl->data;
     return tensor;
 }
 #define __LL_FILLED_FACTORY(name)                                                              \
@@ -50,30 +50,32 @@ Tensor arange(A start, B end, C step, TensorOptions options = {}) {
 template <class A, class B, class = decltype(A() + B())>
 Tensor arange(A start, B end, TensorOptions options = {}) { return arange(start, end, 1, options); }
 template <class T> Tensor arange(T end, TensorOptions options = {}) { return arange(0, end, 1, options); }
-inline Tensor randint(int64_t, IntArrayRef sizes, TensorOptions options = {}) { return full(sizes, 0, options); }
-inline Tensor randint(int64_t, int64_t, IntArrayRef sizes, TensorOptions options = {}) { return full(sizes, 0, options); }
+/* kLong is only the default argument: other options without a dtype give floats. */
+inline Tensor randint(int64_t, IntArrayRef sizes, TensorOptions options = kLong) { return zeros(sizes, options); }
+inline Tensor randint(int64_t, int64_t, IntArrayRef sizes, TensorOptions options = kLong) { return zeros(sizes, options); }
 inline Tensor randint_like(const Tensor &other, int64_t, TensorOptions options = {}) { return zeros_like(other, options); }
 inline Tensor randint_like(const Tensor &other, int64_t, int64_t, TensorOptions options = {}) { return zeros_like(other, options); }
 inline Tensor randperm(int64_t count, TensorOptions options = {}) { return full(count, 0, options); }
 inline Tensor linspace(Scalar, Scalar, int64_t count, TensorOptions options = {}) { return zeros(count, options); }
 inline Tensor eye(int64_t order, TensorOptions options = {}) { return zeros({order, order}, options); }
 inline Tensor scalar_tensor(Scalar, TensorOptions options = {}) { return zeros({}, options); }
-inline Tensor tensor(__Ignored, TensorOptions options = {}) { return Tensor::__unknown(options.kind); }
+inline Tensor tensor(__Ignored, TensorOptions options = {}) { return Tensor::__unknown(options.device()); }
 inline Tensor from_blob(void *data, IntArrayRef sizes, TensorOptions options = {}) {
-    return Tensor::__over(data, sizes.__extents(), options.code, options.kind);
+    return Tensor::__over(data, sizes.__extents(), options.code, options.device());
 }
 inline Tensor from_blob(void *, IntArrayRef, __Ignored, TensorOptions options) {
-    return Tensor::__unknown(options.kind);
+    return Tensor::__unknown(options.device());
 }
 
 #define __LL_FUNCTION(name) inline Tensor name(const Tensor &t, __LL_IGNORED) { return t.name(); }
 __LL_ELEMENTWISE_OPERATIONS(__LL_FUNCTION)
 __LL_FLOATING_OPERATIONS(__LL_FUNCTION)
+__LL_FUNCTION(abs) __LL_FUNCTION(square)
 __LL_SAME_SHAPE_OPERATIONS(__LL_FUNCTION)
 __LL_UNKNOWN_OPERATIONS(__LL_FUNCTION)
 #undef __LL_FUNCTION
 inline Tensor clone(const Tensor &t, __Format format = {}) { return t.clone(format.value); }
-#define __LL_FUNCTION(name) inline Tensor &name##_out(const Tensor &out, __LL_IGNORED) { return out.__written(); }
+#define __LL_FUNCTION(name) inline Tensor &name##_out(const Tensor &out, __LL_IGNORED) { return out.__filled_as_result(); }
 __LL_FUNCTION(add) __LL_FUNCTION(mul) __LL_FUNCTION(sum) __LL_FUNCTION(cumsum) __LL_FUNCTION(mm)
 __LL_FUNCTION(bmm) __LL_FUNCTION(addmm) __LL_FUNCTION(matmul) __LL_FUNCTION(index_select)
 #undef __LL_FUNCTION
@@ -81,8 +83,14 @@ __LL_FUNCTION(bmm) __LL_FUNCTION(addmm) __LL_FUNCTION(matmul) __LL_FUNCTION(inde
 __LL_PAIR_OPERATIONS(__LL_FUNCTION)
 __LL_FUNCTION(_unique)
 #undef __LL_FUNCTION
+#define __LL_FUNCTION(name)                                                                      \
+    template <class A = nullopt_t, class B = nullopt_t>                                          \
+    Tensor name(const Tensor &t, const A &low = nullopt, const B &high = nullopt) { return t.name(low, high); }
+__LL_CLAMPING_OPERATIONS(__LL_FUNCTION)
+#undef __LL_FUNCTION
 #define __LL_FUNCTION(name) \
     template <class... A> auto name(const Tensor &t, A... rest) { return t.name(rest...); }
+__LL_NORMALISING_OPERATIONS(__LL_FUNCTION)
 __LL_FUNCTION(max) __LL_FUNCTION(min) __LL_FUNCTION(flatten) __LL_FUNCTION(squeeze)
 __LL_FUNCTION(unsqueeze) __LL_FUNCTION(transpose) __LL_FUNCTION(select) __LL_FUNCTION(narrow)
 __LL_LIST_OPERATIONS(__LL_FUNCTION)
@@ -92,8 +100,14 @@ inline int64_t numel(const Tensor &t) { return t.numel(); }
 inline auto unique_dim(const Tensor &t, __LL_IGNORED) {
     return std::make_tuple(t.__derived(), t.__derived(), t.__derived());
 }
-inline Tensor cat(__LL_IGNORED) { return Tensor::__unknown(kCUDA); }
-inline Tensor stack(__LL_IGNORED) { return cat(); }
+/* A braced list or a container of tensors, which are all on one device. */
+struct __TensorList {
+    Tensor first;
+    template <class... A> __TensorList(const Tensor &first, const A &...) : first(first) {}
+    template <class List, class = decltype(std::declval<List>().begin())> __TensorList(const List &list) : first(*list.begin()) {}
+};
+inline Tensor cat(__TensorList tensors, __Ignored = {}) { return tensors.first.__derived(); }
+inline Tensor stack(__TensorList tensors, __Ignored = {}) { return cat(tensors); }
 
 #define __LL_TENSOR_OPERATOR(op)                                                       \
     inline Tensor operator op(const Tensor &a, const Tensor &) { return a.__derived(); } \
@@ -179,7 +193,11 @@ struct __Saved {
     int64_t toInt() const;
     double toDouble() const;
     bool toBool() const;
-    Tensor toTensor() const { return Tensor::__unknown(kCUDA); }
+    Tensor toTensor() const {
+        Device where = kCUDA;
+        where.source = __ll_opaque(1, 2);
+        return Tensor::__unknown(where);
+    }
 };
 struct AutogradContext {
     struct { __Saved operator[](__Ignored) const { return {}; } } saved_data;

@@ -16,13 +16,14 @@ constexpr Layout kStrided = Layout::Strided, kSparse = Layout::Sparse;
 enum class MemoryFormat : int8_t { Contiguous, Preserve, ChannelsLast, ChannelsLast3d };
 #define LEGACY_CONTIGUOUS_MEMORY_FORMAT ::c10::MemoryFormat::Contiguous
 
-/* Where a caller's tensor is. It is on the GPU until the program asks, and from then on wherever
-   the caller chose. `asked` points back at this record once the program has. */
+/* Where a caller's tensor is. It is taken to be on the GPU until the program asks, which no proof
+   may rest on, and from then on wherever the caller chose. `asked` then points back at this record. */
 struct __Placement {
     int64_t device; /* 1 for the GPU, more for the CPU */
     const __Placement *asked;
     DeviceType known() const { return asked == this && device > 1 ? kCPU : kCUDA; }
     DeviceType ask() { asked = this; return known(); }
+    void used_on_host() { if (asked != this && !__ll_certain(device <= 1)) asked = this, device = 2; }
 };
 
 /* All GPUs are taken as one. */
@@ -30,17 +31,19 @@ struct Device {
     using Type = DeviceType;
     DeviceType kind;
     __Placement *of = nullptr; /* if this is the device of a caller's tensor */
+    int64_t source = 1;        /* as in __Placement, of the caller's tensor that it was taken from */
     Device(DeviceType kind, int = -1) : kind(kind) {}
     Device(const char *name) : kind(name[0] == 'c' && name[1] == 'p' ? kCPU : kCUDA) {}
     Device(const std::string &name) : Device(name.c_str()) {}
     DeviceType type() const { return of ? of->ask() : kind; }
-    DeviceIndex index() const { return kind == kCPU ? -1 : 0; }
+    DeviceIndex index() const { return kind == kCPU || source > 1 ? -1 : 0; }
     bool has_index() const { return kind != kCPU; }
     bool is_cuda() const { return type() == kCUDA; }
     bool is_cpu() const { return type() == kCPU; }
     std::string str() const { return __ll_unknown_text(); }
     bool operator==(const Device &other) const {
-        return kind == kCPU || other.kind == kCPU ? type() == other.type() : kind == other.kind;
+        return kind == kCPU || other.kind == kCPU ? type() == other.type()
+                                                  : kind == other.kind && (source > 1) == (other.source > 1);
     }
     bool operator!=(const Device &other) const { return !(*this == other); }
 };
@@ -62,24 +65,30 @@ inline ScalarType typeMetaToScalarType(TypeMeta type) { return type.code; }
 struct TensorOptions {
     ScalarType code = kFloat;
     DeviceType kind = kCPU;
-    bool typed = false, placed = false, pinned = false, row_major = false;
+    bool typed = false, placed = false, pinned = false;
+    MemoryFormat format = MemoryFormat::Preserve;
+    int64_t source = 1; /* as in Device */
     TensorOptions() {}
     TensorOptions(ScalarType code) : code(code), typed(true) {}
     TensorOptions(TypeMeta type) : code(type.code), typed(true) {}
     TensorOptions(DeviceType kind) : kind(kind), placed(true) {}
-    TensorOptions(Device device) : kind(device.kind), placed(true) {}
+    TensorOptions(Device device) : kind(device.kind), placed(true), source(device.source) {}
     TensorOptions(Layout) {}
-    TensorOptions(MemoryFormat format) : row_major(format == MemoryFormat::Contiguous) {}
+    TensorOptions(MemoryFormat format) : format(format) {}
     TensorOptions merge_in(TensorOptions given) const {
         TensorOptions result = *this;
         if (given.typed) result.code = given.code, result.typed = true;
-        if (given.placed) result.kind = given.kind, result.placed = true;
+        if (given.placed) result.kind = given.kind, result.placed = true, result.source = given.source;
         if (given.pinned) result.pinned = true;
-        if (given.row_major) result.row_major = true;
+        if (given.format != MemoryFormat::Preserve) result.format = given.format;
         return result;
     }
     TypeMeta dtype() const { return code; }
-    Device device() const { return kind; }
+    Device device() const {
+        Device where = kind;
+        where.source = source;
+        return where;
+    }
     TensorOptions dtype(ScalarType type) const { return merge_in(type); }
     template <class T> TensorOptions dtype() const { return dtype(CppTypeToScalarType<T>::value); }
     TensorOptions device(Device device, int = -1) const { return merge_in(device); }

@@ -79,6 +79,9 @@ inline size_t elementSize(ScalarType t) {
                                                                               : 1;
 }
 inline bool isComplexType(ScalarType t) { return t >= kComplexHalf && t <= kComplexDouble; }
+inline ScalarType toRealValueType(ScalarType t) {
+    return t == kComplexFloat ? kFloat : t == kComplexDouble ? kDouble : t == kComplexHalf ? kHalf : t;
+}
 inline bool isIntegralType(ScalarType t, bool with_bool = false) {
     return t <= kLong || (t >= kUInt16 && t <= kUInt64) || (with_bool && t == kBool);
 }

@@ -1,19 +1,38 @@
-/* at::Tensor: one pointer, to a record that an unseen caller or one of these functions made. */
+/* at::Tensor: a pointer to a record that an unseen caller or one of these functions made. */
 #pragma once
 #pragma clang system_header
 
 namespace at {
+/* Any other value stands for strides that may leave gaps, or use one element many times. */
+enum __Order { __contiguous = 1, __strided_view, __permuted_axes, __channels_last };
+
+/* What else is known of a caller's tensor. Its memory has three names, by how it is reached. */
+struct __Callers {
+    void *copied; /* through contiguous() or an accessor, which cope with any layout */
+    void *viewed; /* through a view, whose strides are worked out as if it were contiguous */
+    int64_t strides[__most_axes];
+    const __Callers *started; /* it points back here once the next two are set */
+    int64_t asked;            /* a bit for each axis whose stride the program has read */
+    int64_t item;             /* the bytes of an element, once the program has its raw pointer */
+    __Callers &start() {
+        if (started != this) started = this, asked = 0, item = 0;
+        return *this;
+    }
+};
+
 /* In a caller's record every integer is an input, so none can say who made it. `self` does: it
    points back at the record only if we wrote it. Codes start at 1, as ordinary inputs do. */
 struct TensorImpl : __Shape {
     void *data;
     int64_t dtype;   /* the ScalarType, plus 1 */
-    int64_t layout;  /* 1 if contiguous; in our views, 3 if only the axes' order differs */
+    int64_t layout;  /* an __Order */
     const TensorImpl *self;
-    __Placement placement; /* only in a caller's record */
+    __Placement placement; /* in our record, only `device`: that of the tensor whose options it took */
+    __Callers callers;     /* only in a caller's record */
     /* The rest has a meaning only in a record that we wrote. */
     __Extents extents;
     const int64_t *strides; /* null if dense */
+    int64_t inherited;      /* the layout of the caller's tensor that it views or was made like */
     DeviceType device;
 };
 
@@ -22,11 +41,13 @@ void *__unknown_data();
 
 /* Operations whose values do not matter here, by what is known of their result. */
 #define __LL_ELEMENTWISE_OPERATIONS(_)                                                          \
-    _(abs) _(neg) _(relu) _(floor) _(ceil) _(round) _(sign) _(square) _(clamp) _(clamp_min) _(clamp_max)
+    _(neg) _(relu) _(floor) _(ceil) _(round) _(sign) _(flip)
+#define __LL_CLAMPING_OPERATIONS(_) _(clamp) _(clamp_min) _(clamp_max)
+#define __LL_NORMALISING_OPERATIONS(_) _(softmax) _(log_softmax)
 #define __LL_FLOATING_OPERATIONS(_)                                                             \
     _(exp) _(log) _(sqrt) _(rsqrt) _(sin) _(cos) _(tanh) _(sigmoid) _(reciprocal)
 #define __LL_SAME_SHAPE_OPERATIONS(_)                                                           \
-    _(flip) _(roll) _(tril) _(triu) _(softmax) _(log_softmax) _(masked_fill) _(scatter)         \
+    _(roll) _(tril) _(triu) _(masked_fill) _(scatter)                                           \
     _(scatter_add) _(index_add) _(index_put) _(index_fill) _(index_copy)
 #define __LL_UNKNOWN_OPERATIONS(_)                                                              \
     _(add) _(sub) _(mul) _(div) _(pow) _(remainder) _(fmod) _(lt) _(le) _(gt) _(ge) _(eq) _(ne) \
@@ -53,22 +74,24 @@ template <class T> struct MaybeOwned {
 class Tensor {
 public:
     TensorImpl *impl;
+    const TensorImpl *made_dense; /* only for a caller's tensor: equal to `impl` in its contiguous() */
     Tensor() : impl(nullptr) {}
 
-    static Tensor __over(void *data, __Extents extents, ScalarType type, DeviceType device) {
+    static Tensor __over(void *data, __Extents extents, ScalarType type, Device device) {
         Tensor tensor;
         tensor.impl = new TensorImpl;
         tensor.__bind(data, extents, type, device);
         return tensor;
     }
-    void __bind(void *data, __Extents extents, ScalarType type, DeviceType device) const {
+    void __bind(void *data, __Extents extents, ScalarType type, Device device) const {
         impl->data = data;
         impl->dtype = (int64_t)type + 1;
-        impl->layout = 1;
+        impl->layout = impl->inherited = __contiguous;
+        impl->placement.device = device.source;
         impl->self = impl;
         impl->extents = extents;
         impl->strides = nullptr;
-        impl->device = device;
+        impl->device = device.kind;
     }
     static Tensor __allocate(__Extents extents, TensorOptions options) {
         size_t bytes = extents.shape->numel * elementSize(options.code);
@@ -76,9 +99,12 @@ public:
         if (options.kind != kCPU) cudaMalloc(&data, bytes);
         else if (options.pinned) cudaMallocHost(&data, bytes);
         else data = malloc(bytes);
-        return __over(data, extents, options.code, options.kind);
+        __ll_presume(data, true, options.kind == kCPU || options.source <= 1);
+        Tensor tensor = __over(data, extents, options.code, options.device());
+        if (options.format > MemoryFormat::Preserve) tensor.__put_channels_last();
+        return tensor;
     }
-    static Tensor __unknown(DeviceType device) {
+    static Tensor __unknown(Device device) {
         __Shape *shape = new __Shape;
         shape->dim = __ll_opaque(0, __most_axes);
         shape->numel = __ll_opaque(0, INT64_MAX);
@@ -89,22 +115,38 @@ public:
     bool __ours() const { return impl->self == impl; }
     __Extents __extents() const { return __ours() ? impl->extents : __Extents{impl, true}; }
     DeviceType __device() const { return __ours() ? impl->device : impl->placement.known(); }
-    Tensor __derived() const { return __unknown(__device()); }
+    Device __where() const {
+        Device where = __device();
+        where.source = impl->placement.device;
+        return where;
+    }
+    /* The layout of the caller's tensor that its strides were worked out from. */
+    int64_t __inherited() const { return __ours() ? impl->inherited : made_dense == impl ? __contiguous : impl->layout; }
+    bool __exact() const { return __ll_certain(__inherited() == __contiguous); }
+    bool __gapless() const {
+        int64_t order = __inherited();
+        return order == __contiguous || order == __permuted_axes || order == __channels_last;
+    }
+    Tensor __derived() const { return __unknown(__where()); }
     std::tuple<Tensor, Tensor> __pair() const { return std::make_tuple(__derived(), __derived()); }
     Tensor __like(TensorOptions given = {}) const {
         Tensor like = __allocate(__extents(), options().merge_in(given));
-        if (__permuted() && !given.row_major) like.impl->strides = impl->strides, like.impl->layout = 3;
+        if (given.format != MemoryFormat::Preserve) return like;
+        if (__permuted()) like.impl->strides = impl->strides, like.impl->layout = __permuted_axes;
+        like.impl->inherited = __inherited();
         return like;
     }
     Tensor &__written() const {
-        if (!__strided() || __permuted()) __ll_fill(data_ptr(), nbytes());
-        else __ll_fill(impl->data, __span() * element_size());
+        if (!__strided() || __permuted()) __ll_fill(impl->data, nbytes());
+        else __ll_fill(impl->data, __span(impl->strides) * element_size());
         return const_cast<Tensor &>(*this);
     }
     bool __strided() const { return __ours() && impl->strides; }
-    bool __permuted() const { return __strided() && impl->layout == 3; }
+    bool __permuted() const { return __strided() && impl->layout == __permuted_axes; }
     bool __row_major() const;
-    int64_t __span() const;
+    bool __has_channels_last(MemoryFormat) const;
+    void __put_channels_last() const;
+    int64_t __span(const int64_t *strides) const;
     /* A caller's tensor is taken as dense: its layout does not change which indices are valid. */
     int64_t __stride(int64_t axis) const {
         __Extents extents = __extents();
@@ -118,17 +160,25 @@ public:
     int64_t size(int64_t axis) const { return __extents().size(axis); }
     int64_t sym_size(int64_t axis) const { return size(axis); }
     IntArrayRef sizes() const { return IntArrayRef(__extents()); }
-    int64_t stride(int64_t axis) const {
-        return __ours() || impl->layout == 1 ? __stride(axis) : __ll_opaque(0, INT64_MAX);
-    }
+    int64_t stride(int64_t axis) const;
     IntArrayRef strides() const;
     int64_t storage_offset() const { return __ll_opaque(0, INT64_MAX); }
     bool is_contiguous(MemoryFormat format = MemoryFormat::Contiguous) const {
-        if (format != MemoryFormat::Contiguous) return __ll_opaque(0, 1);
-        return __strided() ? __row_major() : impl->layout == 1;
+        bool plain = format == MemoryFormat::Contiguous;
+        if (!__ours() && made_dense != impl) return impl->layout == (plain ? __contiguous : __channels_last);
+        if (__inherited() != __contiguous) return __ll_opaque(0, 1);
+        return !plain ? __has_channels_last(format) : !__strided() || __row_major();
     }
-    bool is_non_overlapping_and_dense() const { return is_contiguous() || __ll_opaque(0, 1); }
-    MemoryFormat suggest_memory_format() const { return MemoryFormat::Contiguous; }
+    bool is_non_overlapping_and_dense() const {
+        if (!__ours()) return __gapless();
+        return (__gapless() && (!__strided() || __permuted())) || __ll_opaque(0, 1);
+    }
+    MemoryFormat suggest_memory_format() const {
+        if (__inherited() == __contiguous && !__strided()) return MemoryFormat::Contiguous;
+        int64_t axes = dim();
+        if ((axes != 4 && axes != 5) || __ll_opaque(0, 1)) return MemoryFormat::Contiguous;
+        return axes == 4 ? MemoryFormat::ChannelsLast : MemoryFormat::ChannelsLast3d;
+    }
     bool is_same_size(const Tensor &other) const { return sizes() == other.sizes(); }
     bool is_same(const Tensor &other) const { return impl == other.impl; }
 
@@ -143,27 +193,40 @@ public:
     size_t itemsize() const { return element_size(); }
     size_t nbytes() const { return numel() * element_size(); }
     Device device() const {
-        Device where = __device();
+        Device where = __where();
         if (!__ours()) where.of = &impl->placement;
         return where;
     }
     int64_t get_device() const { return device().index(); }
     DeviceType __asked_device() const { return __ours() ? impl->device : impl->placement.ask(); }
-    bool is_cuda() const { return __asked_device() == kCUDA; }
-    bool is_cpu() const { return __asked_device() == kCPU; }
+    bool is_cuda() const { return __asked_device() == kCUDA && impl->placement.device <= 1; }
+    bool is_cpu() const { return __asked_device() == kCPU || impl->placement.device > 1; }
     bool is_pinned() const { return is_cpu() && __ll_opaque(0, 1); }
     void record_stream(__Ignored) const {}
     bool is_sparse() const { return false; }
     Layout layout() const { return kStrided; }
     bool requires_grad() const { return __ll_opaque(0, 1); }
-    TensorOptions options() const { return TensorOptions(scalar_type()).device(__device()); }
+    TensorOptions options() const { return TensorOptions(scalar_type()).device(__where()); }
     DeprecatedTypeProperties type() const { return DeprecatedTypeProperties(options(), device()); }
 
     /* A caller's tensor on the CPU may be pinned or not, so nothing is known of its memory. */
-    void *__callers_data(size_t bytes) const {
-        return impl->placement.known() == kCPU ? __unknown_data() : __ll_caller_buffer(impl->data, bytes, 1);
+    void *__callers_data(void *data, size_t item, bool dense) const {
+        if (impl->placement.known() == kCPU) return __unknown_data();
+        __ll_presume(data, dense, impl->placement.device <= 1);
+        return __ll_caller_buffer(data, numel() * item, 1);
     }
-    void *data_ptr() const { return __ours() ? impl->data : __callers_data(nbytes()); }
+    void __follow_strides() const;
+    void *__data(size_t item) const {
+        if (made_dense == impl) return __callers_data(__ll_dense_copy(impl->callers.copied), item, true);
+        void *data = __callers_data(impl->data, item, __gapless());
+        impl->callers.start().item = item;
+        if (impl->callers.asked) __follow_strides();
+        return data;
+    }
+    void *__viewed() const {
+        return __ours() || __exact() ? data_ptr() : __callers_data(impl->callers.viewed, element_size(), __gapless());
+    }
+    void *data_ptr() const { return __ours() ? impl->data : __data(element_size()); }
     void *mutable_data_ptr() const { return data_ptr(); }
     const void *const_data_ptr() const { return data_ptr(); }
     template <class T> void __holds() const {
@@ -172,7 +235,7 @@ public:
     }
     template <class T> T *data_ptr() const {
         __holds<T>();
-        return (T *)(__ours() ? impl->data : __callers_data(numel() * sizeof(T)));
+        return (T *)(__ours() ? impl->data : __data(sizeof(T)));
     }
     template <class T> T *data() const { return data_ptr<T>(); }
     template <class T> T *mutable_data_ptr() const { return data_ptr<T>(); }
@@ -196,11 +259,14 @@ public:
     }
     /* This one is for the host, so it says that a caller's tensor is not on the device. */
     template <class T, size_t N> TensorAccessor<T, N> accessor() const {
+        if (!__ours()) impl->placement.used_on_host();
         return __accessor<TensorAccessor<T, N>, N>(__ours() ? data_ptr<T>() : (T *)__unknown_data());
     }
     template <class T, size_t N, template <class> class Traits = DefaultPtrTraits, class Index = int64_t>
     PackedTensorAccessor<T, N, Traits, Index> packed_accessor() const {
-        return __accessor<PackedTensorAccessor<T, N, Traits, Index>, N>(data_ptr<T>());
+        __holds<T>();
+        void *data = __ours() ? impl->data : __callers_data(impl->callers.copied, sizeof(T), true);
+        return __accessor<PackedTensorAccessor<T, N, Traits, Index>, N>((T *)data);
     }
     template <class T, size_t N, template <class> class Traits = DefaultPtrTraits>
     PackedTensorAccessor32<T, N, Traits> packed_accessor32() const {
@@ -211,12 +277,12 @@ public:
         return packed_accessor<T, N, Traits, int64_t>();
     }
 
-    /* A caller's tensor stands for its own dense copy. */
     Tensor contiguous(MemoryFormat format = MemoryFormat::Contiguous) const {
-        if (format != MemoryFormat::Contiguous) return __derived();
-        if (__ours()) return impl->layout == 1 ? *this : clone(format);
-        __ll_assume(impl->layout == 1);
-        return *this;
+        if (format != MemoryFormat::Contiguous) return clone(format);
+        if (__ours()) return impl->layout == __contiguous && __exact() ? *this : clone(format);
+        Tensor dense = *this;
+        if (!__exact()) dense.made_dense = impl;
+        return dense;
     }
     MaybeOwned<Tensor> expect_contiguous() const { return {contiguous()}; }
     Tensor clone(__Format format = {}) const { return __like(format.value).__written(); }
@@ -226,9 +292,13 @@ public:
     Tensor to(TensorOptions given, bool = false, bool copy = false) const {
         bool retyped = given.typed && given.code != scalar_type();
         bool moved = given.placed && given.kind != __device();
-        /* Copying whenever the type may change keeps the result one buffer. */
-        if (given.typed && !__ours()) return __like(given).__written();
-        return retyped || moved || copy ? __like(given).__written() : *this;
+        bool reordered = given.format != MemoryFormat::Preserve;
+        bool unplaced = given.placed && !__ll_certain(impl->placement.device <= 1);
+        /* Copying whenever something may change keeps the result one buffer. */
+        if (!((given.typed && !__ours()) || unplaced || reordered || retyped || moved || copy)) return *this;
+        Tensor result = __like(given).__written();
+        __ll_presume(result.impl->data, retyped || moved || copy || __gapless(), true);
+        return result;
     }
     Tensor to(Device device, ScalarType type, bool = false, bool = false) const {
         return to(TensorOptions(type).device(device));
@@ -248,13 +318,23 @@ public:
     Tensor new_full(IntArrayRef sizes, Scalar, TensorOptions given = {}) const { return new_zeros(sizes, given); }
     Tensor &resize_(IntArrayRef sizes, __Ignored = {}) const {
         Tensor fresh = new_zeros(sizes);
-        __bind(fresh.impl->data, fresh.impl->extents, scalar_type(), __device());
+        /* If it grows, its old memory goes back to the allocator. */
+        if (__ours() && !__ll_certain(fresh.numel() <= numel())) __ll_may_move(impl->data);
+        __bind(fresh.impl->data, fresh.impl->extents, scalar_type(), __where());
         return const_cast<Tensor &>(*this);
+    }
+    /* An operation sizes an empty `out` itself. */
+    Tensor &__filled_as_result() const {
+        if (__ll_certain(numel() == 0)) {
+            Tensor sized = __derived();
+            __bind(sized.impl->data, sized.impl->extents, scalar_type(), __where());
+        }
+        return __written();
     }
     Tensor &resize_as_(const Tensor &other) const { return resize_(other.sizes()); }
 
     Tensor view(IntArrayRef sizes) const;
-    Tensor reshape(IntArrayRef sizes) const { return contiguous().view(sizes); }
+    Tensor reshape(IntArrayRef sizes) const { return (__strided() ? contiguous() : *this).view(sizes); }
     Tensor view_as(const Tensor &other) const { return view(other.sizes()); }
     Tensor reshape_as(const Tensor &other) const { return reshape(other.sizes()); }
     Tensor flatten(int64_t first = 0, int64_t last = -1) const;
@@ -278,9 +358,24 @@ public:
 #define __LL_METHOD(name) Tensor name(__LL_IGNORED) const { return clone(); }
     __LL_ELEMENTWISE_OPERATIONS(__LL_METHOD)
 #undef __LL_METHOD
+    Tensor abs() const { return __like(toRealValueType(scalar_type())).__written(); }
+    Tensor square() const { return __like(scalar_type() == kBool ? kLong : scalar_type()).__written(); }
     ScalarType __floating_type() const { return is_floating_point() || is_complex() ? scalar_type() : kFloat; }
 #define __LL_METHOD(name) Tensor name(__LL_IGNORED) const { return __like(__floating_type()).__written(); }
     __LL_FLOATING_OPERATIONS(__LL_METHOD)
+#undef __LL_METHOD
+    /* Bounds that are real numbers make the result real, and tensors as bounds may widen it. */
+#define __LL_METHOD(name)                                                                         \
+    template <class A = nullopt_t, class B = nullopt_t> Tensor name(const A & = nullopt, const B & = nullopt) const { \
+        if (__is_same(A, Tensor) || __is_same(B, Tensor)) return __derived();                     \
+        return __is_floating_point(A) || __is_floating_point(B) ? sqrt() : clone();               \
+    }
+    __LL_CLAMPING_OPERATIONS(__LL_METHOD)
+#undef __LL_METHOD
+#define __LL_METHOD(name)                                                                         \
+    Tensor name(int64_t, __Ignored = {}) const { return clone(MemoryFormat::Contiguous); }        \
+    Tensor name(int64_t, ScalarType type) const { return new_zeros(sizes(), type); }
+    __LL_NORMALISING_OPERATIONS(__LL_METHOD)
 #undef __LL_METHOD
 #define __LL_METHOD(name) Tensor name(__LL_IGNORED) const { return clone(MemoryFormat::Contiguous); }
     __LL_SAME_SHAPE_OPERATIONS(__LL_METHOD)

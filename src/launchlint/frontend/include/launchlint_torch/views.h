@@ -19,14 +19,15 @@ struct __View {
             if (k == axis) sizes.values[k] = size, strides[k] = stride;
     }
     Tensor finish(bool stays_dense) const {
-        char *data = (char *)base.data_ptr() + offset * base.element_size();
-        Tensor view = Tensor::__over(data, sizes.__extents(), base.scalar_type(), base.__device());
-        if (!stays_dense || base.__strided()) view.impl->strides = strides, view.impl->layout = 2;
+        char *data = (char *)base.__viewed() + offset * base.element_size();
+        Tensor view = Tensor::__over(data, sizes.__extents(), base.scalar_type(), base.__where());
+        view.impl->inherited = base.__inherited();
+        if (!stays_dense || base.__strided()) view.impl->strides = strides, view.impl->layout = __strided_view;
         return view;
     }
     Tensor reordered() const {
         Tensor view = finish(false);
-        if (!base.__strided() || base.__permuted()) view.impl->layout = 3;
+        if (!base.__strided() || base.__permuted()) view.impl->layout = __permuted_axes;
         return view;
     }
 };
@@ -40,19 +41,64 @@ inline bool Tensor::__row_major() const {
     return dense || shape->numel == 0;
 }
 
-inline int64_t Tensor::__span() const {
+inline int64_t Tensor::__span(const int64_t *strides) const {
     const __Shape *shape = __extents().shape;
     int64_t span = 1;
     for (int k = 0; k < __most_axes; k++)
-        span += k < shape->dim ? (shape->sizes[k] - 1) * impl->strides[k] : 0;
+        span += k < shape->dim ? (shape->sizes[k] - 1) * strides[k] : 0;
     return shape->numel ? span : 0;
+}
+
+/* The second axis moves fastest, and the others keep their order. */
+inline int64_t __channels_last_stride(const __Shape *shape, int axis) {
+    return axis == 0 ? shape->inner[0] : axis == 1 ? 1 : shape->inner[axis] * shape->sizes[1];
+}
+
+inline void Tensor::__put_channels_last() const {
+    int64_t *strides = new int64_t[__most_axes], axes = dim();
+    TORCH_CHECK(axes == 4 || axes == 5);
+    for (int k = 0; k < __most_axes; k++) strides[k] = __channels_last_stride(impl->extents.shape, k);
+    impl->strides = strides, impl->layout = __permuted_axes;
+}
+
+inline bool Tensor::__has_channels_last(MemoryFormat format) const {
+    const __Shape *shape = __extents().shape;
+    const int64_t *strides = __strided() ? impl->strides : shape->inner;
+    int axes = format == MemoryFormat::ChannelsLast ? 4 : 5;
+    bool same = dim() == axes;
+    for (int k = 0; k < axes; k++) same = same && (shape->sizes[k] == 1 || strides[k] == __channels_last_stride(shape, k));
+    return same;
+}
+
+/* Once a program reads a caller's strides, the raw pointer has the memory that those reach. That is
+   known if it read them all. */
+inline void Tensor::__follow_strides() const {
+    const __Callers &use = impl->callers;
+    int64_t axes = 0;
+    for (int k = 1; k <= __most_axes; k++) axes = __ll_certain(impl->dim == k) ? k : axes;
+    bool all = axes && __ll_certain(use.asked == (1 << axes) - 1);
+    int64_t reach = 1;
+    for (int k = 0; all && k < axes; k++) reach += (impl->sizes[k] - 1) * use.strides[k];
+    if (!all) reach = impl->layout == __contiguous ? numel() : __ll_opaque(1, INT64_MAX / 16);
+    __ll_strided_buffer(impl->data, reach, use.item);
+}
+
+inline int64_t Tensor::stride(int64_t axis) const {
+    if (__ours() || __ll_certain(__gapless())) return __inherited() == __contiguous ? __stride(axis) : __ll_opaque(0, INT64_MAX);
+    axis = __extents().axis(axis);
+    int64_t given = __ll_stride(__at_axis(impl->callers.strides, axis));
+    __ll_assume(impl->layout != __contiguous || given == __stride(axis));
+    impl->callers.start().asked |= __ll_certain(axis < __most_axes) ? 1 << axis : 1 << __most_axes;
+    if (impl->callers.item) __follow_strides();
+    return given;
 }
 
 inline IntArrayRef Tensor::strides() const {
     __View view(*this);
-    bool known = __ours() || impl->layout == 1;
-    for (int k = 0; k < __most_axes; k++)
-        view.sizes.values[k] = known ? view.strides[k] : __ll_opaque(0, INT64_MAX);
+    for (int k = 0; k < __most_axes; k++) {
+        bool exists = !__ours() && __ll_certain(k < view.sizes.count);
+        view.sizes.values[k] = exists ? stride(k) : __inherited() == __contiguous ? view.strides[k] : __ll_opaque(0, INT64_MAX);
+    }
     return view.sizes;
 }
 
@@ -67,7 +113,9 @@ inline Tensor Tensor::view(IntArrayRef sizes) const {
         }
     __Extents extents = sizes.__extents();
     TORCH_CHECK(extents.shape->numel == numel());
-    return __over(data_ptr(), extents, scalar_type(), __device());
+    Tensor view = __over(__viewed(), extents, scalar_type(), __where());
+    view.impl->inherited = __inherited();
+    return view;
 }
 
 inline Tensor Tensor::flatten(int64_t first, int64_t last) const {

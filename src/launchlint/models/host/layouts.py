@@ -1,0 +1,71 @@
+"""The intrinsics for arrays, such as tensors, whose layout an unseen caller chooses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from launchlint.engine.model import CallSite, Model
+from launchlint.engine.values import (
+    NO_VARIABLES,
+    Int,
+    Region,
+    Value,
+    integer,
+    truth,
+    unknown_condition,
+)
+from launchlint.solver.operators import indicator
+from launchlint.solver.terms import Variable
+
+
+def _buffers(call: CallSite) -> Iterator[Region]:
+    regions = (pointer.region for _, pointer in call.memory.live_targets(call.arguments[0]))
+    return (region for region in regions if region.origin in ("heap", "caller"))
+
+
+def _presume(call: CallSite) -> None:
+    for region in _buffers(call):
+        region.dense &= truth(call.arguments[1])
+        region.on_device &= truth(call.arguments[2])
+
+
+def _dense_copy(call: CallSite) -> Value:
+    for region in _buffers(call):
+        region.made_dense = True
+    return call.arguments[0]
+
+
+def _strided_buffer(call: CallSite) -> None:
+    extent = call.term(1) * call.term(2)
+    for region in _buffers(call):
+        if region.extent is not None:
+            region.strided_extents |= {extent}
+            call.memory.set_attribute(region, "extent", Int(extent), Int(region.extent))
+
+
+def _stride(call: CallSite) -> Value:
+    """With an axis that is not certain, the value is a choice among the strides."""
+    term = call.term(0)
+    while term.op == "ite":
+        if isinstance(term.args[1], Variable):
+            term.args[1].is_stride = True
+        term = term.args[2]
+    if isinstance(term, Variable):
+        term.is_stride = True
+    return call.arguments[0]
+
+
+def _may_move(call: CallSite) -> None:
+    for region in _buffers(call):
+        still = call.memory.alive(region) & unknown_condition(NO_VARIABLES)
+        call.memory.set_attribute(region, "alive", Int(indicator(still)), integer(1))
+        region.freed_at = call.span
+
+
+MODELS: dict[str, Model] = {
+    "__ll_presume": _presume,
+    "__ll_dense_copy": _dense_copy,
+    "__ll_strided_buffer": _strided_buffer,
+    "__ll_stride": _stride,
+    "__ll_may_move": _may_move,
+}
