@@ -41,6 +41,17 @@ cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, each, {threads}, 0);
 each<<<blocks, {threads}>>>(ints({slots}));""")
 
 
+def tile(start, stride):
+    body = f"""using namespace nvcuda::wmma; fragment<accumulator, 16, 16, 16, int> f;
+load_matrix_sync(f, data + {start}, {stride}, mem_row_major);"""
+    return device(body, "#include <mma.h>")
+
+
+def staged(copy):
+    body = f"__shared__ __align__(16) int s[4]; auto pipe = cuda::make_pipeline(); {copy};"
+    return device(body, "#include <cuda_pipeline.h>")
+
+
 SORT = "cub::DeviceRadixSort::SortKeys(room, sort, a, b, 100000);"
 FLOATS = "STARPU_ASSERT(size == sizeof(float));"
 UNFIT = "error launch-limits"
@@ -162,6 +173,20 @@ d[threadIdx.x - tile.thread_rank() + tile.size() - 1] = 0; }""",
             "#include <cuda/barrier>",
         ),
     ),
+    "tile-rows-aligned": ("safe", tile(0, 16)),
+    "tile-start-misaligned": ("error misaligned-access", tile(1, 16)),
+    "tile-stride-misaligned": ("error misaligned-access", tile(0, 17)),
+    "tile-past-the-end": ("error grid-overrun", tile(3844, 16)),
+    "async-copy-aligned": ("safe", staged("__pipeline_memcpy_async(s, d + 4, 16)")),
+    "async-copy-misaligned": (
+        "error misaligned-access",
+        staged("__pipeline_memcpy_async(s, d + 2, 16)"),
+    ),
+    "async-copy-promises-alignment": (
+        "error misaligned-access",
+        staged("cuda::memcpy_async(s, d + 2, cuda::aligned_size_t<16>(16), pipe)"),
+    ),
+    "async-copy-of-bytes": ("safe", staged("cuda::memcpy_async(s, d + 2, 16, pipe)")),
     "host-shift-by-the-width": ("unknown", host("int by = 32; at<<<1, 1>>>(d, 500 >> by);")),
     "device-shift-by-the-width": ("safe", device("int by = 32; d[500u >> by] = 0;")),
 }

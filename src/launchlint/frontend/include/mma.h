@@ -29,12 +29,12 @@ template <class _Use, int _Rows, int _Columns, int _Inner, class _Tp, class _Lay
 template <class _Fragment, class _Tp> void fill_fragment(_Fragment &tile, _Tp) { __ll_write(&tile, sizeof tile); }
 template <class _Fragment, class _Tp>
 void load_matrix_sync(_Fragment &tile, const _Tp *source, unsigned stride, layout_t layout = _Fragment::__layout) {
-  __ll_aligned(source, 16);
+  __ll_aligned(source, 16), __ll_aligned(source + stride, 16);
   __ll_read(source, _Fragment::__span(stride, layout) * sizeof(_Tp));
   __ll_write(&tile, sizeof tile);
 }
 template <class _Fragment, class _Tp> void store_matrix_sync(_Tp *target, const _Fragment &, unsigned stride, layout_t layout) {
-  __ll_aligned(target, 16);
+  __ll_aligned(target, 16), __ll_aligned(target + stride, 16);
   __ll_write(target, _Fragment::__span(stride, layout) * sizeof(_Tp));
 }
 template <class _Fragment, class... _Operands> void mma_sync(_Fragment &result, const _Operands &...) {
