@@ -173,14 +173,15 @@ def _unproved(analysis: Analysis, launch: Launch, access: Access) -> Reason | No
         return Reason("invalid-pointer", f"{place} may not be allowed in such memory")
     outcome = analysis.bounds(launch, access)
     if outcome is None:
-        return obstacle_inside(analysis, launch, access, place)
+        presumed = layouts.unchecked(analysis.finder, launch, access, name)
+        return presumed or obstacle_inside(analysis, launch, access, place)
     if isinstance(outcome, Example):
         kind = "private-array" if buffer.space == "private" else "unchecked-input"
         remedy = "check that in the launcher, or state it with `// launchlint: assume`"
         return Reason(kind, f"{place} leaves it{wording.with_inputs(outcome)}", remedy)
     if access.extent is not None:
         return outcome._replace(message=f"{place} was not proved: {outcome.message}")
-    return outcome or layouts.unchecked(analysis.finder, launch, access, name)
+    return outcome
 
 
 def _forbidden(access: Access) -> bool:

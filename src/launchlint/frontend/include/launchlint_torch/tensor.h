@@ -1,4 +1,4 @@
-/* at::Tensor: a pointer to a record that an unseen caller or one of these functions made. */
+/* at::Tensor: one pointer, to a record that an unseen caller or one of these functions made. */
 #pragma once
 #pragma clang system_header
 
@@ -11,6 +11,8 @@ struct __Callers {
     void *copied; /* through contiguous() or an accessor, which cope with any layout */
     void *viewed; /* through a view, whose strides are worked out as if it were contiguous */
     int64_t strides[__most_axes];
+    const __Callers *dense;   /* it points back here in the record that contiguous() gives, */
+    const __Shape *original;  /* which is a copy of this one */
     const __Callers *started; /* it points back here once the next two are set */
     int64_t asked;            /* a bit for each axis whose stride the program has read */
     int64_t item;             /* the bytes of an element, once the program has its raw pointer */
@@ -74,7 +76,6 @@ template <class T> struct MaybeOwned {
 class Tensor {
 public:
     TensorImpl *impl;
-    const TensorImpl *made_dense; /* only for a caller's tensor: equal to `impl` in its contiguous() */
     Tensor() : impl(nullptr) {}
 
     static Tensor __over(void *data, __Extents extents, ScalarType type, Device device) {
@@ -113,7 +114,10 @@ public:
         return __over(__unknown_data(), {shape, false}, (ScalarType)__ll_opaque(0, 29), device);
     }
     bool __ours() const { return impl->self == impl; }
-    __Extents __extents() const { return __ours() ? impl->extents : __Extents{impl, true}; }
+    bool __made_dense() const { return impl->callers.dense == &impl->callers; }
+    __Extents __extents() const {
+        return __ours() ? impl->extents : __Extents{__made_dense() ? impl->callers.original : impl, true};
+    }
     DeviceType __device() const { return __ours() ? impl->device : impl->placement.known(); }
     Device __where() const {
         Device where = __device();
@@ -121,7 +125,7 @@ public:
         return where;
     }
     /* The layout of the caller's tensor that its strides were worked out from. */
-    int64_t __inherited() const { return __ours() ? impl->inherited : made_dense == impl ? __contiguous : impl->layout; }
+    int64_t __inherited() const { return __ours() ? impl->inherited : impl->layout; }
     bool __exact() const { return __ll_certain(__inherited() == __contiguous); }
     bool __gapless() const {
         int64_t order = __inherited();
@@ -165,7 +169,7 @@ public:
     int64_t storage_offset() const { return __ll_opaque(0, INT64_MAX); }
     bool is_contiguous(MemoryFormat format = MemoryFormat::Contiguous) const {
         bool plain = format == MemoryFormat::Contiguous;
-        if (!__ours() && made_dense != impl) return impl->layout == (plain ? __contiguous : __channels_last);
+        if (!__ours()) return impl->layout == (plain ? __contiguous : __channels_last);
         if (__inherited() != __contiguous) return __ll_opaque(0, 1);
         return !plain ? __has_channels_last(format) : !__strided() || __row_major();
     }
@@ -217,7 +221,6 @@ public:
     }
     void __follow_strides() const;
     void *__data(size_t item) const {
-        if (made_dense == impl) return __callers_data(__ll_dense_copy(impl->callers.copied), item, true);
         void *data = __callers_data(impl->data, item, __gapless());
         impl->callers.start().item = item;
         if (impl->callers.asked) __follow_strides();
@@ -280,8 +283,12 @@ public:
     Tensor contiguous(MemoryFormat format = MemoryFormat::Contiguous) const {
         if (format != MemoryFormat::Contiguous) return clone(format);
         if (__ours()) return impl->layout == __contiguous && __exact() ? *this : clone(format);
-        Tensor dense = *this;
-        if (!__exact()) dense.made_dense = impl;
+        if (__exact()) return *this;
+        Tensor dense;
+        TensorImpl *copy = dense.impl = new TensorImpl(*impl);
+        copy->data = __ll_dense_copy(impl->callers.copied), copy->layout = __contiguous;
+        copy->callers.dense = &copy->callers, copy->callers.original = __extents().shape;
+        if (impl->placement.asked == &impl->placement) copy->placement.ask();
         return dense;
     }
     MaybeOwned<Tensor> expect_contiguous() const { return {contiguous()}; }
