@@ -94,6 +94,14 @@ CASES = {
         "safe",
         fill("x.contiguous()", "at::cuda::OptionalCUDAGuard guard(device_of(x));"),
     ),
+    "device-asked-by-name": (
+        "safe",
+        fill("x", "TORCH_CHECK(x.is_contiguous()); TORCH_CHECK(x.device().is_cuda());"),
+    ),
+    "device-asked-by-its-type": (
+        "safe",
+        fill("x.contiguous()", "TORCH_CHECK(x.device().type() == at::kCUDA);"),
+    ),
     "device-moved-to": ("safe", fill("x.cuda().contiguous()", "")),
     "device-of-a-host-accessor": (
         "error host-pointer-argument",

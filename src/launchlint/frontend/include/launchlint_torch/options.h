@@ -30,12 +30,13 @@ struct __Placement {
 struct Device {
     using Type = DeviceType;
     DeviceType kind;
-    __Placement *of = nullptr; /* if this is the device of a caller's tensor */
+    bool callers = false;      /* whether this is the device of a caller's tensor, */
+    __Placement *of = nullptr; /* which this record describes */
     int64_t source = 1;        /* as in __Placement, of the caller's tensor that it was taken from */
     Device(DeviceType kind, int = -1) : kind(kind) {}
     Device(const char *name) : kind(name[0] == 'c' && name[1] == 'p' ? kCPU : kCUDA) {}
     Device(const std::string &name) : Device(name.c_str()) {}
-    DeviceType type() const { return of ? of->ask() : kind; }
+    DeviceType type() const { return callers ? of->ask() : kind; }
     DeviceIndex index() const { return kind == kCPU || source > 1 ? -1 : 0; }
     bool has_index() const { return kind != kCPU; }
     bool is_cuda() const { return type() == kCUDA; }

@@ -198,7 +198,7 @@ public:
     size_t nbytes() const { return numel() * element_size(); }
     Device device() const {
         Device where = __where();
-        if (!__ours()) where.of = &impl->placement;
+        if (!__ours()) where.callers = true, where.of = &impl->placement;
         return where;
     }
     int64_t get_device() const { return device().index(); }
