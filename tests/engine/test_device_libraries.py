@@ -52,6 +52,7 @@ def staged(copy):
     return device(body, "#include <cuda_pipeline.h>")
 
 
+LOOKUP = "[](int a, int b) { int table[4] = {}; return table[a] + b; }"
 SORT = "cub::DeviceRadixSort::SortKeys(room, sort, a, b, 100000);"
 FLOATS = "STARPU_ASSERT(size == sizeof(float));"
 UNFIT = "error launch-limits"
@@ -72,6 +73,19 @@ CASES = {
         collective("BlockReduce<int, 32>", "if (blockDim.x == 32) C(room[0]).Sum(x)"),
     ),
     "scan-with-too-many": (UNFIT, collective("BlockScan<int, 32>", "C().ExclusiveSum(x, x)")),
+    "scan-reads-its-input": (
+        "error grid-overrun",
+        collective("BlockScan<int, 64>", "C().ExclusiveSum(d[threadIdx.x + 50], x)"),
+    ),
+    "functor-is-run": (
+        "unknown",
+        collective("BlockReduce<int, 64>", f"C().Reduce(x, {LOOKUP})"),
+    ),
+    "functor-of-a-group-is-run": (
+        "unknown",
+        device(f"{WARP}cg::reduce(warp, t, {LOOKUP});", GROUPS),
+    ),
+    "harmless-functor": ("safe", collective("BlockReduce<int, 64>", "C().Reduce(x, cub::Max())")),
     "storage-for-too-few-warps": (
         "error shared-overrun",
         collective("WarpReduce<int>", "C(room[threadIdx.x / 32]).Sum(x)", 96),

@@ -48,6 +48,7 @@ CASES = {
     "layout-unchecked": ("unknown", fill("x")),
     "layout-checked": ("safe", fill("x", ON_GPU + DENSE)),
     "layout-made": ("safe", fill("x.contiguous()")),
+    "layout-made-if-need-be": ("safe", fill("x.is_contiguous() ? x : x.contiguous()")),
     "layout-made-and-dropped": ("unknown", fill("x", ON_GPU + "x.contiguous();")),
     "layout-channels-last": (
         "safe",

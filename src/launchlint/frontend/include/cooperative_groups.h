@@ -140,7 +140,8 @@ template <class> struct bit_and {};
 template <class> struct bit_or {};
 template <class> struct bit_xor {};
 #define __LL_COLLECTIVE(name) \
-  template <class _Group, class _Tp, class... _Fn> __device__ _Tp name(const _Group &, _Tp, _Fn...) { \
+  template <class _Group, class _Tp, class... _Fn> __device__ _Tp name(const _Group &, _Tp, _Fn... combine) { \
+    (std::__may_apply<_Tp>(combine), ...); \
     return std::__unknown_value<_Tp>(); \
   }
 __LL_COLLECTIVE(reduce) __LL_COLLECTIVE(inclusive_scan) __LL_COLLECTIVE(exclusive_scan)

@@ -83,16 +83,16 @@ template <class _Tp> void __clobber(_Tp &&operand) {
   typedef __remove_reference_t(_Tp) type;
   if constexpr (!__is_const(type) && !__is_empty(type)) __ll_write(&operand, sizeof operand);
 }
-/* A functor with state, such as a scan's running prefix, may reach any memory that it points to. */
-template <class _Tp> void __hand_over(_Tp &&operand) {
-  typedef __remove_reference_t(_Tp) type;
-  if constexpr (__is_class(type) && !__is_empty(type)) std::__use_unseen((void *)&operand);
-  else cub::__clobber(operand);
+/* An operand is a value, a place for a result, or a functor such as a scan's running prefix. */
+template <class _Tp, class _Operand> void __hand_over(_Operand &operand) {
+  if constexpr (__is_const(_Operand) && !__is_empty(_Operand)) __ll_read(&operand, sizeof operand);
+  if constexpr (__is_same(const _Operand, const _Tp) || __is_array(_Operand)) cub::__clobber(operand);
+  else std::__may_apply<_Tp>(operand);
 }
 /* An integer among a reduction's operands says how many threads have a value. */
-template <class _Tp> int __valid(int threads, const _Tp &operand) {
-  if constexpr (__is_integral(_Tp)) return operand < threads ? operand : threads;
-  else return cub::__hand_over(operand), threads;
+template <class _Tp, class _Operand> int __valid(int threads, _Operand operand) {
+  if constexpr (__is_integral(_Operand)) return operand < threads ? operand : threads;
+  else return std::__may_apply<_Tp>(operand), threads;
 }
 
 /* Each class defines __joined(needed), for a call that needs that many threads to take part. */
@@ -102,17 +102,21 @@ template <class _Tp> int __valid(int threads, const _Tp &operand) {
     /* With one row it looks at x alone, so each row of a taller block may run its own. */ \
     __ll_collective("cub::" #name, rows == 1 ? blockDim.x : blockDim.x * blockDim.y * blockDim.z, __threads, needed); \
   }
-#define __LL_REDUCTION { \
+#define __LL_REDUCES(name) \
+  template <class... _Rest> _Tp name(_Tp, const _Rest &...rest) { \
     int needed = __threads; \
-    ((needed = cub::__valid(needed, rest)), ...); \
+    ((needed = cub::__valid<_Tp>(needed, rest)), ...); \
     __joined(needed); \
     return std::__unknown_value<_Tp>(); \
+  } \
+  template <int _Items, class... _Rest> _Tp name(const _Tp (&items)[_Items], const _Rest &...rest) { \
+    __ll_read(items, sizeof items); \
+    return name(items[0], rest...); \
   }
-#define __LL_REDUCES(name) \
-  template <class... _Rest> _Tp name(_Tp, const _Rest &...rest) __LL_REDUCTION \
-  template <int _Items, class... _Rest> _Tp name(_Tp (&)[_Items], const _Rest &...rest) __LL_REDUCTION
 #define __LL_SCAN(name) \
-  template <class _In, class... _Rest> void name(const _In &, _Rest &&...rest) { __joined(1), (cub::__hand_over(rest), ...); }
+  template <class _In, class... _Rest> void name(const _In &in, _Rest &&...rest) { \
+    __joined(1), __ll_read(&in, sizeof in), (cub::__hand_over<_Tp>(rest), ...); \
+  }
 #define __LL_SCANS __LL_SCAN(InclusiveSum) __LL_SCAN(ExclusiveSum) __LL_SCAN(InclusiveScan) __LL_SCAN(ExclusiveScan)
 #define __LL_SORTS(name) \
   template <class... _Rest> void name(_Rest &&...rest) { __joined(), (cub::__clobber(rest), ...); }
@@ -172,7 +176,10 @@ template <class _Tp, int _Width, int _Items, BlockStoreAlgorithm _How = BLOCK_ST
 struct BlockStore : __collective<_Tp, __tile_bytes<_Tp>(_Width * _Height * _Depth, _Items, _How) + 16 * (_How >= BLOCK_STORE_TRANSPOSE)> {
   using BlockStore::__collective::__collective;
   __LL_JOINED(BlockStore, _Width, _Height * _Depth)
-  template <class _It> void Store(_It tile, _Tp (&)[_Items], int valid = __LL_MANY) { __LL_TILE_ACCESS(__ll_write) }
+  template <class _It> void Store(_It tile, _Tp (&items)[_Items], int valid = __LL_MANY) {
+    __ll_read(items, sizeof items);
+    __LL_TILE_ACCESS(__ll_write)
+  }
 };
 
 template <class _Tp> struct DoubleBuffer {

@@ -221,6 +221,7 @@ public:
     }
     void __follow_strides() const;
     void *__data(size_t item) const {
+        if (__made_dense()) return __callers_data(impl->data, item, true);
         void *data = __callers_data(impl->data, item, __gapless());
         impl->callers.start().item = item;
         if (impl->callers.asked) __follow_strides();

@@ -52,6 +52,19 @@ template <class _Tp> constexpr __chosen<_Tp> max(const _Tp &left, const _Tp &rig
 template <class _Tp> _Tp __unknown_value();
 /* Stands for library code that may write through whatever this object holds. */
 void __use_unseen(void *);
+/* Library code may call this operand, if it can be called, on one or two values of its own. */
+template <class _Tp, class _Fn> auto __try_calling(_Fn &function, int) -> decltype((void)function(__unknown_value<_Tp>(), __unknown_value<_Tp>())) {
+  if (__ll_opaque(0, 1)) function(__unknown_value<_Tp>(), __unknown_value<_Tp>());
+}
+template <class _Tp, class _Fn> auto __try_calling(_Fn &function, long) -> decltype((void)function(__unknown_value<_Tp>())) {
+  if (__ll_opaque(0, 1)) function(__unknown_value<_Tp>());
+}
+template <class _Tp, class _Fn> void __try_calling(_Fn &, ...) {}
+template <class _Tp, class _Fn> void __may_apply(_Fn &function) {
+  /* What it keeps may have changed in earlier calls. */
+  if constexpr (__is_class(_Fn) && !__is_empty(_Fn)) __use_unseen((void *)&function);
+  __try_calling<_Tp>(function, 0);
+}
 
 template <class _Tp> class initializer_list {
   const _Tp *__begin;
