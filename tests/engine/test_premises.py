@@ -7,6 +7,7 @@ STD = "".join(f"#include <{name}>\n" for name in ["map", "set", "list", "deque",
 STD += "".join(
     f"#include <{name}>\n" for name in ["unordered_map", "string", "memory", "vector", "new"]
 )
+ALGORITHMS = "#include <algorithm>\n#include <vector>"
 FREED = "error invalid-buffer"
 STREAMS = "cudaStream_t s, other; cudaStreamCreate(&s); cudaStreamCreate(&other);"
 CAPTURE = f"""{STREAMS} cudaGraph_t g; cudaGraphExec_t e;
@@ -296,6 +297,8 @@ DEVICE_CODE = {
         "unknown",
         device("S many[20];", "__device__ int *p; struct S { __device__ S() { *p = 0; } };"),
     ),
+    "divisor-may-be-zero": ("unknown", device("d[t % (n / 1000)] = 0;")),
+    "divisor-is-positive": ("safe", device("d[t % n] = 0;")),
     "constant-written": ("unknown", device("*(int *)&c = 1;", "__constant__ int c;")),
     "local-outlived": (
         "unknown",
@@ -334,7 +337,120 @@ HOST_ADDRESSES = {
         device("d[g] = 0;", "__device__ int g = 100;", "g = 0;"),
     ),
 }
-CASES = LIFETIMES | CONTAINERS | STREAM_ORDER | ATTRIBUTES | DEVICE_CODE | HOST_ADDRESSES
+SHARED_INDEX = "int *i; cudaMallocManaged(&i, 4); *i = 0; by<<<1, 1>>>(d, i);"
+WAIT = "cudaDeviceSynchronize();"
+WITHOUT_CHECKS = "#define NDEBUG\n#include <cassert>"
+HOST_CODE = {
+    "predicate-frees": (
+        "unknown",
+        host(
+            "std::vector<int *> v{d};"
+            f"std::remove_if(v.begin(), v.end(), [](int *p) {{ return !cudaFree(p); }}); {USE}",
+            ALGORITHMS,
+        ),
+    ),
+    "transform-counts": (
+        "unknown",
+        host(
+            "int i = 0, v[200] = {}; std::transform(v, v + 200, v, [&](int x) { return x + i++; });"
+            "at<<<1, 1>>>(d, i);",
+            ALGORITHMS,
+        ),
+    ),
+    "comparison-changes-nothing": (
+        "error grid-overrun",
+        host(
+            "int i = 100, v[9] = {}; std::sort(v, v + 9, [&](int a, int b) { return a < b + i; });"
+            "at<<<1, 1>>>(d, i);",
+            ALGORITHMS,
+        ),
+    ),
+    "function-held-the-last-owner": (
+        FREED,
+        host(
+            f"{{ std::function<void()> f = [o = std::shared_ptr<int>(d, cudaFree)] {{}}; }} {USE}",
+            OWNER,
+        ),
+    ),
+    "function-copy-holds-the-owner": (
+        "safe",
+        host(
+            "std::function<void()> kept;"
+            f"{{ std::shared_ptr<int> o(d, cudaFree); kept = [o] {{}}; }} {USE}",
+            OWNER,
+        ),
+    ),
+    "vector-of-owners-grows": (
+        "unknown",
+        host(f"std::vector<Owner> v; v.emplace_back(); v.emplace_back(); d = v[0].p; {USE}", OWNER),
+    ),
+    "vector-of-owners-reserved": (
+        "safe",
+        host(
+            "std::vector<Owner> v; v.reserve(2); v.emplace_back(); v.emplace_back();"
+            f"d = v[0].p; {USE}",
+            OWNER,
+        ),
+    ),
+    "library-throws": (
+        "unknown",
+        host("std::vector<int> v(100); try { v.at(n); } catch (...) {} at<<<1, 1>>>(d, n);", STD),
+    ),
+    "check-compiled-out": ("unknown", host("assert(n < 100); at<<<1, 1>>>(d, n);", WITHOUT_CHECKS)),
+    "allocation-compiled-out": (
+        "unknown",
+        host(f"d = 0; assert(!cudaMalloc(&d, 4)); {USE}", WITHOUT_CHECKS),
+    ),
+    "true-check-compiled-out": (
+        "safe",
+        host(
+            f"static_assert(half(4) == 2); assert(d); {USE}",
+            f"{WITHOUT_CHECKS}\nconstexpr int half(int n) {{ assert(n); return n / 2; }}",
+        ),
+    ),
+    "changed-before-the-wait": ("unknown", host(f"{SHARED_INDEX} *i = 500; {WAIT}", INDIRECT)),
+    "changed-after-the-wait": ("safe", host(f"{SHARED_INDEX} {WAIT} *i = 500; {WAIT}", INDIRECT)),
+    "source-changed-before-the-wait": (
+        "unknown",
+        host(
+            "int *h, *i = ints(1); cudaMallocHost(&h, 4); *h = 0;"
+            f"cudaMemcpyAsync(i, h, 4, cudaMemcpyDefault); *h = 500; by<<<1, 1>>>(d, i); {WAIT}",
+            INDIRECT,
+        ),
+    ),
+    "freed-before-the-wait": (
+        "unknown",
+        host(f"d = (int *)malloc(64); cudaHostRegister(d, 64, 0); {USE} free(d);"),
+    ),
+    "read-from-a-freed-object": (
+        "unknown",
+        host(f"int **held = new int *(d); delete held; d = *held; {USE}"),
+    ),
+    "changed-through-varargs": (
+        "unknown",
+        host(
+            "int i = 0; set(1, &i); at<<<1, 1>>>(d, i);",
+            "#include <cstdarg>\n"
+            "void set(int c, ...) { va_list a; va_start(a, c); *va_arg(a, int *) = 500; }",
+        ),
+    ),
+    "cleanup-attribute": (
+        "unknown",
+        host(
+            f"{{ int *p __attribute__((cleanup(drop))) = d; }} {USE}",
+            "void drop(int **p) { cudaFree(*p); }",
+        ),
+    ),
+    "stream-destroyed": (
+        "unknown",
+        host(f"{STREAMS} cudaStreamDestroy(s); at<<<1, 1, 0, s>>>(d, 0);"),
+    ),
+    "block-size-not-followed": ("unknown", host("at<<<1, size()>>>(d, 0);", "int size();")),
+    "more-than-any-device-has": ("unknown", host(f"d = ints(1ul << 40); {USE}")),
+}
+CASES = (
+    HOST_CODE | LIFETIMES | CONTAINERS | STREAM_ORDER | ATTRIBUTES | DEVICE_CODE | HOST_ADDRESSES
+)
 outcomes = batch(CASES)
 
 

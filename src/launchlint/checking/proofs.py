@@ -20,7 +20,7 @@ from launchlint.queries.examples import closure
 from launchlint.queries.wraps import Overflow
 from launchlint.solver.operators import mod
 from launchlint.solver.printing import show
-from launchlint.solver.terms import Term, variables_of
+from launchlint.solver.terms import OPAQUE_KINDS, TRUE, Term, variables_of
 
 # Should the finding be lowered to a note later, nothing has been proved.
 _FAULTY = Reason("unchecked-input", "it is faulty unless its callers prevent it")
@@ -116,16 +116,9 @@ def _undeclared(trace: Trace, launch: Launch) -> Iterator[Reason]:
 def _obstacles(
     analysis: Analysis, launch: Launch, overflows: Callable[[], list[Overflow]]
 ) -> Iterator[Reason]:
-    yield from launch.doubts
-    if launch.guessed and PLATFORMS[launch.api].built_at_run_time:  # its options may differ too
-        yield Reason("guessed-kernel", launch.guessed)
-    if launch.analysed and not analysis.finder.solver.satisfiable((*launch.guard, *launch.running)):
-        yield Reason("never-runs", "the API refuses its shape for every input that gets there")
-    for joined in launch.collectives:
-        guard = (*launch.guard, *launch.running, *joined.guard)
-        if not analysis.impossible(guard, joined.present > joined.threads):
-            message = f"`{joined.name}` may get more than its {show(joined.threads)} threads"
-            yield Reason("unchecked-input", message, span=joined.span)
+    """A proof rests on each of these finding nothing."""
+    yield from _not_followed(launch)
+    yield from _refusals(analysis, launch)
     yield from _caveats(analysis, launch)
     for access in launch.accesses:
         reason = _unproved(analysis, launch, access)
@@ -137,16 +130,44 @@ def _obstacles(
             yield outcome._replace(message=message, span=wrap.span)
 
 
+def _not_followed(launch: Launch) -> Iterator[Reason]:
+    yield from launch.doubts
+    if not launch.analysed and not launch.doubts:
+        yield Reason("no-kernel", "its kernel was not executed")
+    if launch.guessed and PLATFORMS[launch.api].built_at_run_time:  # its options may differ too
+        yield Reason("guessed-kernel", launch.guessed)
+
+
+def _refusals(analysis: Analysis, launch: Launch) -> Iterator[Reason]:
+    """`launch-limits` judges the sizes that a witness can choose. These are the others."""
+    if launch.analysed and not analysis.finder.solver.satisfiable((*launch.guard, *launch.running)):
+        yield Reason("never-runs", "the API refuses its shape for every input that gets there")
+    for blocks, size in zip(launch.grid, launch.cluster, strict=False):
+        if not analysis.impossible(launch.guard, mod(blocks, size) >= 1):
+            yield Reason("attribute", "its clusters may not divide its grid")
+    if not PLATFORMS[launch.api].profile_applies:
+        return
+    profile, granted = analysis.profile, launch.shared_opt_in
+    too_many = launch.threads > (launch.max_threads or profile.threads)
+    too_much = launch.shared + launch.static_shared > profile.shared
+    too_much &= TRUE if granted is None else launch.shared > granted
+    for what, over in (("block size", too_many), ("shared memory", too_much)):
+        if over.mentions(*OPAQUE_KINDS) and not analysis.impossible(launch.guard, over):
+            yield Reason("attribute", f"its {what} was not followed, and may be over the limit")
+
+
 def _caveats(analysis: Analysis, launch: Launch) -> Iterator[Reason]:
+    for joined in launch.collectives:
+        guard = (*launch.guard, *launch.running, *joined.guard)
+        if not analysis.impossible(guard, joined.present > joined.threads):
+            message = f"`{joined.name}` may get more than its {show(joined.threads)} threads"
+            yield Reason("unchecked-input", message, span=joined.span)
     for reason, guard in launch.caveats:
         context = (*launch.guard, *launch.running, *guard[:-1])
         if guard and analysis.impossible(context, guard[-1]):
             continue
         if analysis.finder.solver.satisfiable(analysis.finder.ordinary((*context, *guard))):
             yield reason
-    for blocks, size in zip(launch.grid, launch.cluster, strict=False):
-        if not analysis.impossible(launch.guard, mod(blocks, size) >= 1):
-            yield Reason("attribute", "its clusters may not divide its grid")
 
 
 def _unproved(analysis: Analysis, launch: Launch, access: Access) -> Reason | None:

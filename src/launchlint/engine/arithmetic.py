@@ -32,6 +32,7 @@ from launchlint.engine.values import (
     unknown_condition,
     wraps_in,
 )
+from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Limit, Wrap
 from launchlint.ir import nodes as ir
 from launchlint.ir.printer import describe
@@ -47,6 +48,7 @@ from launchlint.solver.terms import (
     Variable,
     any_of,
     const,
+    in_order,
     serial,
 )
 
@@ -167,8 +169,13 @@ def _bitwise(op: str, first: Term, second: Term, type: Type) -> Term:
 def _divided(m: Machine, op: str, dividend: Term, divisor: Term) -> Term:
     """C's `/` and `%`, which truncate."""
     if m.bounds.range(divisor)[0] == 0:
-        # Dividing by zero ends a host program, and no ordinary input makes a kernel do it.
+        # Dividing by zero ends a host program. A kernel goes on, with any result.
         chosen = all(variable.kind in INPUT_KINDS for variable in divisor.variables)
+        if chosen and m.thread is not None and divisor.op != "var":
+            positive = (variable >= 1 for variable in in_order(divisor.variables))
+            m.caveat(
+                Reason("unchecked-input", "a thread may divide by zero"), *positive, divisor <= 0
+            )
         if chosen and m.bounds.range(divisor)[1] > 0:
             m.assume(divisor >= 1)
     least = m.bounds.range(divisor)[0]

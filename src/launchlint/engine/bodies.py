@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from launchlint.engine import variables
 from launchlint.engine.machine import RETURN, Frame, Machine
-from launchlint.engine.memory import memory
+from launchlint.engine.memory import memory, strays
 from launchlint.engine.memory.contents import invented
 from launchlint.engine.opaque_calls import forget_globals
 from launchlint.engine.state import PathEnded, join_all
@@ -30,6 +30,7 @@ def invoke(
     frame.call = node
     if m.thread is not None and function.span is not None:
         m.thread.files[function.span.path] = None
+    strays.note(m, arguments[len(function.parameters) :])  # `va_arg` gives them back unknown
     with m.inside(frame):
         for position, parameter in enumerate(function.parameters):
             given = position < len(arguments)

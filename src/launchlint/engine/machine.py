@@ -234,10 +234,10 @@ class Machine:
         elif reason not in self.state.doubts:
             self.state.doubts += (reason,)
 
-    def caveat(self, reason: Reason) -> None:
+    def caveat(self, reason: Reason, *when: Term) -> None:
         """As `doubt`, where all accesses are still known. In a kernel, a thread has to get here."""
         if self.thread is not None:
-            self.recorder.facts.append(Caveat(reason, self.guard))
+            self.recorder.facts.append(Caveat(reason, (*self.guard, *when)))
         elif Caveat(reason) not in self.state.doubts:
             self.state.doubts += (Caveat(reason),)
 

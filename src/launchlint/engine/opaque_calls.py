@@ -111,6 +111,8 @@ def opaque_call(
 def _may_free(m: Machine, name: str, arguments: list[Value], node: ir.Call, library: bool) -> None:
     harm, span = m.setup.library.harm(name) if library else "its arguments", m.place(node.span)
     why = f"`{name}` on line {span.line} has no model"
+    if name == device_code.UNSEEN_USE:
+        variables.forget_symbols(m)  # it may run the program's own code on the device
     if not library:
         within_reach = unseen_effects.called(m, name, arguments, span)
         lifetimes.suspect(m, within_reach, f"{why}, and a global leads to it", span)

@@ -241,13 +241,15 @@ def _try(m: Machine, node: ir.Try) -> None:
     for handler in node.handlers:
         m.miss(sites_in(m, handler), "it is reached from an exception handler")
     frame, start, throws, goes_on = m.frame, m.checkpoint(), m.recorder.throws, False
-    waiting = {id(jump.state) for jump in frame.parked}
+    waiting, stops = {id(jump.state) for jump in frame.parked}, m.recorder.stops
     try:
         m.execute(node.body)
         goes_on = True
     except PathEnded:
         m.frame = frame
-    if m.recorder.throws > throws and any(_resumes(m, start.state, each) for each in node.handlers):
+    # A stand-in takes the test of a library that throws, such as `at`, for a fact.
+    thrown = m.recorder.throws > throws or m.recorder.stops > stops
+    if thrown and any(_resumes(m, start.state, each) for each in node.handlers):
         # The path that throws was dropped, so the checks that it failed are no facts after this.
         reason = Reason("exception", "it may follow an exception that was caught")
         states = [jump.state for jump in frame.parked if id(jump.state) not in waiting]

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
 from typing import NamedTuple
 
 from launchlint.engine import variables
 from launchlint.engine.memory.contents import ZEROS, filler
 from launchlint.engine.model import CallSite
+from launchlint.engine.parts import Recorded
 from launchlint.engine.values import (
     NO_MARKS,
     NO_VARIABLES,
+    Contents,
     Filler,
     Int,
     Marks,
@@ -28,6 +31,7 @@ from launchlint.facts.findings import Reason
 from launchlint.facts.scenario import Space
 from launchlint.facts.trace import Endpoint, Pending, Reservation, Transfer
 from launchlint.ir.types import Type
+from launchlint.models import in_flight
 from launchlint.platforms import Api
 from launchlint.solver.operators import indicator, unwrapped
 from launchlint.solver.terms import FALSE, ONE, TRUE, ZERO, Term, serial
@@ -67,6 +71,8 @@ def allocate(call: CallSite, space: Space, size: Value, fill: Filler | None = No
     if call.thread is None:
         if space != "host":
             call.memory.enrol(region)
+        if space == "device" and call.path.bounds.decide(extent > call.profile.memory):
+            call.memory.suspect([region], "no device has that much memory", call.span)
         marks = marks_of(size)
         noted = measures_in(marks), wraps_in(marks)
         made = Reservation(serial(), region, extent, call.path.guard, call.span, *noted)
@@ -91,6 +97,25 @@ def release(call: CallSite, address: Value, spaces: tuple[Space, ...] = DEVICE_S
                 still = call.memory.alive(region) & ~(condition & meant)
                 call.memory.set_attribute(region, "alive", Int(indicator(still)), integer(1))
                 region.freed_at = call.span
+                if region.space == "host" and region.origin == "heap" and certain:
+                    _lose_contents(call, region, condition)
+
+
+def _lose_contents(call: CallSite, freed: Region, when: Term) -> None:
+    before = call.memory.contents_of(freed)
+    if any(True for _ in before.scalars()):
+        call.memory.set_contents(freed, Contents(filler("opaque")))
+        call.memory.restore_unless(freed, when, before)
+    if call.memory.registered(freed) is not FALSE:
+        why = f"nothing waits for it before its buffer is freed on line {call.span.line}"
+        users = in_flight.users_of(freed, _since_last_wait(call))
+        call.path.miss(frozenset(launch.site for launch in users), why)
+
+
+def _since_last_wait(call: CallSite) -> list[Recorded]:
+    last = max(call.kept(Waits).values(), default=0)
+    facts = takewhile(lambda fact: getattr(fact, "order", last + 1) >= last, reversed(call.facts))
+    return list(facts)[::-1]
 
 
 class Side(NamedTuple):
@@ -220,6 +245,9 @@ def defer(call: CallSite, address: Value, size: Term, work: Pending) -> None:
 def wait(call: CallSite, queue: object = None, event: object = None) -> None:
     """Waits for one queue or one event, or with neither, for everything."""
 
+    for launch, write in in_flight.overtaken(_since_last_wait(call)):
+        why = f"line {write.span.line} changes values that it may not have read yet"
+        call.path.miss(frozenset((launch.site,)), why)
     call.kept(Waits).note(queue)
 
     def covered(work: Pending) -> bool:

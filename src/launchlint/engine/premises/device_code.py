@@ -14,6 +14,8 @@ from launchlint.ir.printer import describe
 from launchlint.ir.types import POINTER
 from launchlint.solver.terms import ZERO, Term, const, serial
 
+UNSEEN_USE = "std::__use_unseen"  # how a stand-in says that its library uses an object
+
 
 def aborted(m: Machine, name: str, node: ir.Call) -> None:
     """A thread that ends the whole launch has not been guarded."""
@@ -45,6 +47,6 @@ def lent(m: Machine, name: str, arguments: Sequence[Value], node: ir.Call) -> No
         element = type.element
         if element is not None and (element.size > 1 or type.reference):
             memory.note_access(m, value, const(element.size), not type.const, node.span, element)
-        elif not name.endswith("__use_unseen"):
+        elif name != UNSEEN_USE:
             message = f"it is not known how many bytes `{name}` touches"
             m.caveat(Reason("unmodelled-call", message, "", m.place(node.span)))

@@ -23,7 +23,8 @@ from launchlint.frontend.lower.members import has_static_storage, part_of
 from launchlint.frontend.lower.objects import default_value
 from launchlint.frontend.lower.scope import Operand, Scope, stored_at
 from launchlint.ir import nodes as ir
-from launchlint.ir.types import LONG, OPAQUE, SIZE, Type
+from launchlint.ir.source import Text
+from launchlint.ir.types import LONG, OPAQUE, POINTER, SIZE, VOID, Type
 from launchlint.ir.walk import walk
 
 _RUN_TIME = (ir.Load, ir.Call, ir.Construct, ir.New, ir.Local, ir.Lost, ir.Assign, ir.Update)
@@ -136,7 +137,17 @@ def declare(
     found: list[ir.Stmt] = [ir.Declare(variable, value, size)]
     if cursor.kind == kinds.UNEXPOSED_DECL:
         found += _bindings(scope, cursor, place)
+    if _has_cleanup(scope, cursor):
+        why = ir.String(Text(f"the cleanup function of `{name}` is not followed"))
+        unknown = ir.FunctionRef("__ll_unknown", "__ll_unknown", library=True)
+        found.append(ir.Evaluate(ir.Call(unknown, (why,), (POINTER,), VOID, span)))
     return found
+
+
+def _has_cleanup(scope: Scope, variable: Cursor) -> bool:
+    spelled = (scope.parse.spelled_text(attribute.start) for attribute in variable.attributes)
+    names = ("cleanup", "__cleanup__", "gnu::cleanup")
+    return any(source.startswith(names, start) for source, start in spelled)
 
 
 def _declare_static(

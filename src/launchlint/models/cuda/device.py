@@ -20,9 +20,7 @@ def _pointee(call: CallSite) -> Type:
 def atomic(call: CallSite) -> Value:
     """A read and a write of what the first argument points to."""
     type, node = _pointee(call), call.expressions[0]
-    if any(p.region.space == "private" for _, p in call.memory.live_targets(call.arguments[0])):
-        message = f"`{call.name}` may get a thread's own memory, which has no atomics"
-        call.path.caveat(Reason("invalid-pointer", message, "", call.span))
+    _not_in(call, "private")
     first = len(call.facts)
     call.memory.store(call.arguments[0], type, invented(type, "data"), call.node.span, node)
     if "exch" not in call.name.lower() and "xchg" not in call.name:
@@ -32,12 +30,21 @@ def atomic(call: CallSite) -> Value:
     return invented(call.node.type, "data")
 
 
+def _not_in(call: CallSite, *excluded: str) -> None:
+    for _, pointer in call.memory.live_targets(call.arguments[0]):
+        if pointer.region.space in excluded:
+            message = f"`{call.name}` may get {pointer.region.space} memory, where it does not work"
+            call.path.caveat(Reason("invalid-pointer", message, "", call.span))
+
+
 def _load(call: CallSite) -> Value:
+    _not_in(call, "private", "shared")
     node = call.expressions[0]
     return call.memory.load(call.arguments[0], _pointee(call), call.node.span, node)
 
 
 def _store(call: CallSite) -> None:
+    _not_in(call, "private", "shared")
     address, value = call.arguments[:2]
     call.memory.store(address, _pointee(call), value, call.node.span, call.expressions[0])
 

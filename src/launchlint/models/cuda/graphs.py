@@ -51,7 +51,8 @@ class _Edits:
 def remember(call: CallSite, launch: Launch, request: Request, stream: Region | None) -> None:
     if not call.kept(Capture).open:
         return
-    call.kept(_Launches)[launch.order] = _Captured(request, stream)
+    # What holds of its stream and device now says nothing about a replay.
+    call.kept(_Launches)[launch.order] = _Captured(request._replace(caveats=lambda _: ()), stream)
     if not call.whole_program:
         why = "it is captured into a graph, which unseen code may launch"
         call.path.miss(frozenset((launch.site,)), why)

@@ -53,6 +53,8 @@ def prepared(call: CallSite, address: Value, stream: Region | None) -> None:
 def caveats(call: CallSite, launch: Launch, stream: Region | None) -> Iterator[Caveat]:
     queued, homes = call.kept(_Queued), call.kept(Devices).homes
     queued.launches[launch.order] = stream
+    if stream is not None and (destroyed := ~call.memory.alive(stream)) is not FALSE:
+        yield Caveat(Reason("stream-order", "its stream may have been destroyed"), (destroyed,))
     for buffer in dict.fromkeys(access.buffer for access in launch.accesses):
         assert isinstance(buffer, Region)
         name = f"`{buffer.name}`" if buffer.name else "a buffer"

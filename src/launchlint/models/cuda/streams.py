@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from launchlint.engine.model import CallSite, Model
-from launchlint.engine.values import Region, handle
+from launchlint.engine.values import Int, Region, handle, integer
 from launchlint.ir.types import POINTER
 from launchlint.models.buffers import Waits, wait
+from launchlint.solver.operators import indicator
 
 
 def known_stream(region: Region | None) -> Region | None:
@@ -19,6 +20,14 @@ def stream_of(call: CallSite, position: int) -> Region | None:
 
 def _create(call: CallSite) -> None:
     call.write(0, POINTER, handle(call.name))
+
+
+def _destroy(call: CallSite) -> None:
+    for when, pointer in call.memory.live_targets(call.arguments[0]):
+        if known_stream(pointer.region) is not None and call.thread is None:
+            still = indicator(call.memory.alive(pointer.region) & ~when)
+            call.memory.set_attribute(pointer.region, "alive", Int(still), integer(1))
+    call.path.pending = ()
 
 
 def _record(call: CallSite) -> None:
@@ -50,6 +59,7 @@ MODELS: dict[str, Model] = {
             **dict.fromkeys(_CREATORS.split(), _create),
             "StreamSynchronize": lambda call: wait(call, stream_of(call, 0)),
             "EventSynchronize": lambda call: wait(call, event=stream_of(call, 0)),
+            "StreamDestroy": _destroy,
             "EventRecord": _record,
             "EventRecordWithFlags": _record,
             "StreamWaitEvent": order_streams,

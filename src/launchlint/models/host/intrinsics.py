@@ -16,7 +16,7 @@ from launchlint.engine.values import (
     truth,
 )
 from launchlint.facts.findings import Reason
-from launchlint.facts.trace import Collective, Touch
+from launchlint.facts.trace import Access, Collective, Touch
 from launchlint.ir.types import Type
 from launchlint.models.buffers import Shape, Side, transfer
 from launchlint.models.host.libc import read_range, write_range
@@ -52,6 +52,23 @@ def _is_constant(call: CallSite) -> Value:
     if not known and call.path.looped:
         call.path.prefer_single_trips()
     return integer(known)
+
+
+class _DroppedChecks(list[tuple[int, int]]):
+    """How many conditions and facts there were when each began."""
+
+
+def _dropped_check(call: CallSite) -> None:
+    """Brackets an `assert` that NDEBUG removes: no proof may rest on what it tests or does."""
+    begun = call.kept(_DroppedChecks)
+    if not call.constant(0):
+        begun.append((len(call.path.guard), len(call.facts)))
+    elif begun:
+        conditions, facts = begun.pop()
+        acted = not all(isinstance(fact, Access) for fact in call.facts[facts:])
+        if call.thread is None and (acted or len(call.path.guard) > conditions):
+            message = f"NDEBUG removes the `assert` on line {call.span.line}"
+            call.path.caveat(Reason("unchecked-input", message, "check it with `if`", call.span))
 
 
 def _unknown(call: CallSite) -> None:
@@ -184,6 +201,7 @@ MODELS: dict[str, Model] = {
     "__ll_assume": lambda call: call.path.assume(truth(call.arguments[0])),
     "__ll_certain": lambda call: integer(call.path.bounds.decide(truth(call.arguments[0])) is True),
     "__ll_unknown": _unknown,
+    "__ll_dropped_check": _dropped_check,
     "__ll_is_constant": _is_constant,
     "__ll_thread": _thread,
     "__ll_read": lambda call: read_range(call, 0, call.term(1)),

@@ -12,7 +12,6 @@
 
 namespace std {
 class string;
-void *__unseen_place();
 template <class _Tp> constexpr bool __may_hold_buffer = __is_pointer(_Tp) || (__is_class(_Tp) && !__is_same(_Tp, string));
 template <class _Key> constexpr bool __plain_key = __is_scalar(_Key) || __is_same(_Key, string);
 

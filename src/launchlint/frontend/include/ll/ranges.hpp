@@ -55,6 +55,22 @@ template <class _Char> struct istreambuf_iterator {
   istreambuf_iterator(_Stream &&stream) : __text(stream.__rest()) {}
 };
 
+/* An algorithm calls the program's function some number of times, on items that are not followed. */
+void *__unseen_place();
+template <class... _Items, class _Fn> void __call_often(_Fn &function) {
+  for (long call = 0, calls = __ll_opaque(0, __LL_MANY); call < calls; ++call)
+    function(*(__remove_reference_t(_Items) *)__unseen_place()...);
+}
+template <class _Item, class _Other = _Item, class _Fn> void __may_call(const _Fn &given) {
+  if constexpr (__is_class(_Fn) || __is_pointer(_Fn) || __is_function(_Fn)) {
+    typedef conditional_t<__is_function(_Fn), _Fn *, _Fn> _Held;
+    if constexpr (__is_function(_Fn)) std::__may_call<_Item, _Other>(&given);
+    else if constexpr (is_invocable_v<_Held &, _Item &>) std::__call_often<_Item>((_Held &)given);
+    else if constexpr (is_invocable_v<_Held &, _Other &, _Item &>) std::__call_often<_Other, _Item>((_Held &)given);
+  }
+}
+#define __LL_ITEM(iterator) __remove_reference_t(decltype(*iterator))
+
 /* Reads the range and gives its length. */
 template <class _It> size_t __read_range(_It, _It) { return __ll_opaque(0, __LL_MANY); }
 template <class _Tp> size_t __read_range(_Tp *first, _Tp *last) {
