@@ -299,6 +299,12 @@ DEVICE_CODE = {
     ),
     "divisor-may-be-zero": ("unknown", device("d[t % (n / 1000)] = 0;")),
     "divisor-is-positive": ("safe", device("d[t % n] = 0;")),
+    "grid-synchronised-in-a-plain-launch": (
+        "unknown",
+        device("cooperative_groups::this_grid().sync();", "#include <cooperative_groups.h>"),
+    ),
+    "local-array-too-large": ("unknown", device("int big[200000]; big[t] = 1;")),
+    "static-local": ("safe", device("static int calls; calls++;")),
     "constant-written": ("unknown", device("*(int *)&c = 1;", "__constant__ int c;")),
     "local-outlived": (
         "unknown",

@@ -37,6 +37,7 @@ class Memory(Service):
     reachable = offered(memory.reachable)
     extent_of = offered(memory.extent_of)
     alive = offered(memory.alive)
+    has_ended = offered(memory.has_ended)
     registered = offered(memory.registered)
     attribute = offered(memory.attribute)
     set_attribute = offered(memory.set_attribute)

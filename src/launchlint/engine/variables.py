@@ -11,6 +11,7 @@ from launchlint.engine.parts import LoopContext, OverBudget
 from launchlint.engine.premises import unseen_effects
 from launchlint.engine.state import Path, PathEnded, State
 from launchlint.engine.values import Choice, Contents, Int, Pointer, Region, Value, handle, targets
+from launchlint.facts.findings import Reason
 from launchlint.facts.scenario import Space
 from launchlint.facts.trace import Origin
 from launchlint.ir import nodes as ir
@@ -28,6 +29,7 @@ from launchlint.ir.types import (
 from launchlint.solver.terms import CONDITION_OPS, INPUT_KINDS, Term, Variable, const, in_order
 
 THREAD_VARIABLES = ("threadIdx", "blockIdx", "blockDim", "gridDim")
+_LOCAL_MEMORY = 512 << 10  # bytes for one thread
 _LARGEST_TYPE = 2**20
 
 
@@ -75,6 +77,12 @@ def declare(m: Machine, variable: ir.Variable, size: Term | None = None) -> Poin
         space: Space = "host" if m.thread is None else "private"
         if size is None and variable.type.size:
             size = size_of(m, variable.type)
+        if m.thread is not None and variable.type.size > _LOCAL_MEMORY:
+            m.caveat(
+                Reason(
+                    "attribute", f"`{variable.name}` is too large for a thread", "", variable.span
+                )
+            )
         region = new_region(m, variable.name, space, "variable", variable.span, size)
         _lay_out(region, variable)
     m.frame.locals[variable.slot] = region
@@ -164,7 +172,8 @@ def global_region(m: Machine, node: ir.Global, unit: str) -> Region:
     folded = m.thread is not None and not definition.storage
     key = (definition.key + "@device" * folded, definition.unit if definition.internal else "")
     if key not in m.globals.variables:
-        space: Space = definition.storage or ("constant" if folded else "host")
+        own: Space = "constant" if definition.const else "device"  # a kernel's static local
+        space: Space = definition.storage or (own if folded else "host")
         size = size_of(m, definition.type) if definition.type.size else None
         origin: Origin = "variable" if space == "host" else "symbol"
         region = Region(definition.name, space, origin, definition.span, size)

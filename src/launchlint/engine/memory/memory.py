@@ -156,7 +156,7 @@ def note_access(
             members = interior.members_at_risk(pointer, size, node) if pointer.members else ()
             alignment = interior.alignment_needed(pointer, type, node, aligned)
         own = "host" if thread is None else "private"
-        if thread is not None and region.origin == "variable" and _has_ended(m, region):
+        if thread is not None and has_ended(m, region):
             message = f"`{region.name or 'a temporary'}` may be used after its scope has ended"
             m.caveat(Reason("lifetime", message, "", m.place(span)))
         if region.space == own and region.origin == "variable" and region.extent is not None:
@@ -201,8 +201,9 @@ def note_access(
         )
 
 
-def _has_ended(m: Machine, variable: Region) -> bool:
-    return variable not in m.state.store and variable.initial is None
+def has_ended(m: Machine, region: Region) -> bool:
+    """Whether it is a variable whose scope has been left."""
+    return region.origin == "variable" and region not in m.state.store and region.initial is None
 
 
 def _exposed(m: Machine, region: Region) -> bool:

@@ -43,7 +43,7 @@ struct grid_group {
   __device__ static dim3 group_dim() { return dim3(gridDim.x, gridDim.y, gridDim.z); }
   __device__ static dim3 dim_blocks() { return group_dim(); }
   __device__ static bool is_valid() { return true; }
-  __device__ static void sync() { __syncthreads(); }
+  __device__ static void sync() { __ll_spans_grid(); __syncthreads(); }
   __LL_SPLIT_BARRIER
   __device__ operator thread_group() const { return {(unsigned)thread_rank(), (unsigned)size()}; }
 };

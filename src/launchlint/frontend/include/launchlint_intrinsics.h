@@ -28,6 +28,8 @@ __LL_ANYWHERE void __ll_assume(int condition);
 __LL_ANYWHERE int __ll_certain(int condition);
 /* The launch being analysed cannot be proved safe. */
 __LL_ANYWHERE void __ll_unknown(const char *reason);
+/* The thread waits for the whole grid, which only a cooperative launch allows. */
+__LL_ANYWHERE void __ll_spans_grid(void);
 /* One axis (0 to 2) of threadIdx, blockIdx, blockDim or gridDim (`which` is 0 to 3). */
 __LL_ANYWHERE unsigned __ll_thread(int which, int axis);
 /* True only where the other thread of this one's pair of lanes is known to have another value. */

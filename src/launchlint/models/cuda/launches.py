@@ -122,6 +122,7 @@ def _launch_one(
             "guessed": guessed,
             "cluster": cluster,
         },
+        details=configuration.given.cooperative,
         caveats=lambda fact: (*refusals, *placement.caveats(call, fact, stream)),
     )
     fact = call.launch(request)
@@ -276,6 +277,12 @@ def _fits_shared(call: CallSite) -> None:
     call.path.assume(call.term(1) <= most)
 
 
+def _spans_grid(call: CallSite) -> None:
+    if call.thread is not None and not call.thread.details:
+        message = "it synchronises the grid, which only a cooperative launch may"
+        call.path.caveat(Reason("attribute", message, "", call.span))
+
+
 def _get_function(call: CallSite) -> Value | None:
     name = call.text(2)
     if name is None:
@@ -290,6 +297,7 @@ MODELS: dict[str, Model] = {
     **dict.fromkeys(("cuLaunchKernel", "cuLaunchCooperativeKernel"), _driver),
     **dict.fromkeys(("cudaFuncSetAttribute", "cuFuncSetAttribute"), _set_attribute),
     "cudaLaunchKernelExC": _runtime_configured,
+    "__ll_spans_grid": _spans_grid,
     "cuLaunchKernelEx": _driver_configured,
     **dict.fromkeys(_LOOKUPS, _get_function),
     "cuKernelGetFunction": lambda call: call.write(0, POINTER, call.arguments[1]),

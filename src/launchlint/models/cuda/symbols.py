@@ -5,14 +5,15 @@ from __future__ import annotations
 from launchlint.engine.model import CallSite, Model, Unmodelled
 from launchlint.engine.values import Int, Value, one_of, opaque_pointer
 from launchlint.ir.types import POINTER, SIZE
+from launchlint.solver.terms import ZERO
 
 
 def variable_named(call: CallSite, position: int) -> Value:
     found = []
     for when, pointer in call.memory.live_targets(call.arguments[position]):
         region = pointer.region
-        if region.origin != "symbol":
-            # Old code names the symbol in a string, so any of them may be meant.
+        if region.origin != "symbol" or pointer.offset is not ZERO:
+            # Old code names the symbol in a string, so any may be meant. A part of one is refused.
             call.memory.forget_symbols()
             return opaque_pointer()
         found.append((when, pointer._replace(region=(*region.aliases, region)[0])))

@@ -20,7 +20,8 @@ from launchlint.facts.trace import Launch, Pending
 from launchlint.ir.types import SIZE
 from launchlint.models.buffers import Shape, Side, allocate, release, side, transfer
 from launchlint.models.opencl import layouts as opencl_layouts
-from launchlint.models.opencl.queues import succeed
+from launchlint.models.opencl.queues import note_context, succeed
+from launchlint.solver.operators import mod
 from launchlint.solver.terms import FALSE, TRUE, ZERO
 
 # cl_mem_flags
@@ -29,6 +30,7 @@ READ_ONLY = 4
 USE_HOST_PTR = 8
 COPY_HOST_PTR = 32
 SVM_FINE_GRAIN_BUFFER = 0x400
+LEAST_BASE_ALIGNMENT = 128  # the size of a long16, on any full-profile device
 
 
 class MemoryObject:
@@ -88,6 +90,12 @@ def _create(first: int) -> Model:
         made = object_of(buffer.region)
         assert made is not None
         _restrict(call, buffer.region, first)
+        note_context(call, buffer.region)
+        if flags is not None and call.is_null(first + 2) == bool(
+            flags & (USE_HOST_PTR | COPY_HOST_PTR)
+        ):
+            why = "its flags and its host pointer disagree, so it is refused"
+            call.memory.suspect([buffer.region], why, call.span)
         if flags is None and not call.is_null(first + 2):
             for region in (buffer.region, *call.memory.reachable([host.address])):
                 call.memory.forget(region)
@@ -116,6 +124,9 @@ def _create_sub_buffer(call: CallSite) -> Value:
     if (inherited := call.region(0)) is not None:
         part.region.kernels_may = inherited.kernels_may
     _restrict(call, part.region, 1)
+    if not call.path.bounds.decide(mod(origin, LEAST_BASE_ALIGNMENT).equals(0)):
+        why = f"its origin may be no multiple of {LEAST_BASE_ALIGNMENT} bytes, which is refused"
+        call.memory.suspect([part.region], why, call.span)
     call.memory.set_contents(part.region, Contents(filler("data")))
     made = object_of(part.region)
     if made is not None and whole is not None and whole.host is not None:

@@ -24,6 +24,7 @@ from launchlint.ir.types import SIZE
 from launchlint.models.buffers import Shape, side, transfer
 from launchlint.models.opencl import arguments as opencl_arguments
 from launchlint.models.opencl import buffers as opencl_buffers
+from launchlint.models.opencl import validity
 from launchlint.models.opencl.device import WorkItems
 from launchlint.models.opencl.handles import kernel_of
 from launchlint.models.opencl.programs import KernelObject
@@ -150,6 +151,7 @@ def _launch(call: CallSite, region: Region, given: NDRange, marks: Marks) -> Non
         bound.given,
         groups.items,
         extra,
+        partial(validity.caveats, call, region),
     )
     opencl_buffers.before_launch(call, bound.values)
     opencl_buffers.after_launch(call, call.launch(request), bound.values, queue_of(call))

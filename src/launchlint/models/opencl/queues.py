@@ -2,13 +2,35 @@
 
 from __future__ import annotations
 
+from functools import partial
+
+from launchlint.engine.memory.contents import select
 from launchlint.engine.model import CallSite, Model
-from launchlint.engine.values import Region, Value, handle, integer, moved
+from launchlint.engine.values import Int, Region, Value, handle, integer, moved, number
 from launchlint.ir.types import INT, POINTER
 from launchlint.models.buffers import wait
 from launchlint.solver.terms import ZERO, const
 
 MAX_EVENTS = 32
+REFERENCES, MAPPINGS = "references", "mappings"
+
+
+class Contexts(dict[Region | None, Region]):
+    """Of the queues and buffers, where that is known."""
+
+
+def note_context(call: CallSite, made: Region) -> None:
+    if (context := _known(call.region(0))) is not None:
+        call.kept(Contexts)[made] = context
+
+
+def change_count(call: CallSite, position: int, name: str, change: int, start: int) -> None:
+    """Changes a count of the object that an argument names."""
+    for when, pointer in call.memory.live_targets(call.arguments[position]):
+        if pointer.region.origin in ("handle", "heap"):
+            old = call.memory.attribute(pointer.region, name) or integer(start)
+            new = select(when, Int(number(old) + change), old)
+            call.memory.set_attribute(pointer.region, name, new, integer(start))
 
 
 def succeed(call: CallSite) -> None:
@@ -77,7 +99,10 @@ def _wait_for_events(call: CallSite) -> None:
 
 def create_object(call: CallSite) -> Value:
     succeed(call)
-    return handle(call.name)
+    made = handle(call.name)
+    if "Queue" in call.name:
+        note_context(call, made.region)
+    return made
 
 
 def _no_effect(call: CallSite) -> None:
@@ -88,14 +113,20 @@ _CREATORS = (
     "Context ContextFromType CommandQueue CommandQueueWithProperties UserEvent Sampler "
     "SamplerWithProperties"
 )
-_COUNTED = "Device Context Program Kernel Event Sampler"
+_COUNTED = "Device Context Program Event Sampler"
 MODELS: dict[str, Model] = {
     **{f"clCreate{name}": create_object for name in _CREATORS.split()},
     **{
         f"cl{verb}{name}": _no_effect for verb in ("Retain", "Release") for name in _COUNTED.split()
     },
-    **dict.fromkeys(("clFlush", "clEnqueueBarrier", "clRetainCommandQueue"), _no_effect),
-    "clReleaseCommandQueue": _no_effect,  # it flushes, which is no wait
+    **dict.fromkeys(("clFlush", "clEnqueueBarrier"), _no_effect),
+    **{
+        f"cl{verb}{name}": partial(
+            change_count, position=0, name=REFERENCES, change=change, start=1
+        )
+        for verb, change in (("Retain", 1), ("Release", -1))
+        for name in ("Kernel", "CommandQueue")  # releasing a queue flushes it, which is no wait
+    },
     "clFinish": lambda call: wait(call, queue_of(call)),
     "clWaitForEvents": _wait_for_events,
     "clEnqueueMarker": lambda call: _signal(call, 1),

@@ -11,7 +11,13 @@ from launchlint.ir.types import SIZE, Type
 from launchlint.models.buffers import Shape, Side, allocate, defer, side, transfer
 from launchlint.models.opencl import layouts as opencl_layouts
 from launchlint.models.opencl.buffers import as_buffer, forget_relatives, object_of
-from launchlint.models.opencl.queues import finish_command, queue_of, succeed
+from launchlint.models.opencl.queues import (
+    MAPPINGS,
+    change_count,
+    finish_command,
+    queue_of,
+    succeed,
+)
 from launchlint.solver.operators import ite
 from launchlint.solver.terms import ZERO, Term
 
@@ -141,6 +147,7 @@ def _map(call: CallSite) -> Value:
     for _, pointer in call.memory.live_targets(buffer.address) if writable else ():
         call.memory.forget(pointer.region)
         forget_relatives(call, pointer.region)
+    change_count(call, 1, MAPPINGS, 1, start=0)
     if made is None:
         call.path.pending = tuple(work for work in call.path.pending if not work.needs_map)
     _refresh(call, mapped, number(size), 2)
@@ -150,6 +157,7 @@ def _map(call: CallSite) -> Value:
 
 
 def _unmap(call: CallSite) -> None:
+    change_count(call, 1, MAPPINGS, -1, start=0)
     region = call.region(2)
     mapping = None if region is None else region.payload
     if region is not None and isinstance(mapping, Mapping) and mapping.writable:
