@@ -7,7 +7,7 @@ from functools import partial
 
 from launchlint_rules._causes import Suspect, faults_among, route_to
 
-from launchlint.api import Analysis, Finding, Guard, Launch, Related, Span, finding, wording
+from launchlint.api import Analysis, Finding, Guard, Launch, Related, Span, all_of, finding, wording
 
 
 def failed_assertions(analysis: Analysis) -> Iterator[Finding]:
@@ -21,6 +21,8 @@ def failed_assertions(analysis: Analysis) -> Iterator[Finding]:
 
 
 def _check(analysis: Analysis, launch: Launch, guard: Guard, span: Span) -> Finding | None:
+    if not any(analysis.impossible(access.guard, all_of(guard)) for access in launch.accesses):
+        return None  # it stands before no access, so it is not there in place of a guard
     example = analysis.thread_reaching(launch, guard)
     if example is None:
         return None

@@ -278,6 +278,11 @@ ATTRIBUTES = {
 DEVICE_CODE = {
     "assertion-holds": ("safe", device("assert(t < 64); d[t] = 0;")),
     "assertion-fails": ("error grid-overrun", device("assert(t < 50); d[t] = 0;")),
+    "assertion-guards-nothing": ("unknown", device("d[t] = 0; assert(t < 50);")),
+    "assertion-on-two-axes": (
+        "error grid-overrun",
+        device("assert(t % 8 < 7 && t / 8 < 7); d[t] = 0;"),
+    ),
     "trap-as-guard": ("error grid-overrun", device("if (2 * t >= 100) __trap(); d[2 * t] = 0;")),
     "assertion-on-data": ("unknown", device("unsigned i = data[t]; assert(i < 100); d[i] = 0;")),
     "assertion-on-an-input": ("unknown", device("assert(n < 100); d[n] = 0;")),
