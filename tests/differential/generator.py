@@ -44,17 +44,17 @@ def generate(seed, number):
             program = _draft(random, api, ground)
             trace = program.enumerate()
             overruns = "overruns" in wanted
+            if program.scales:
+                _fit_scales(random, program, trace, "wraps" in wanted)
+                trace = program.enumerate()
             # The sizes that a programmer would write stay where they give the wanted truth.
             natural = ground not in ("member", "local") and bool(trace.overruns) == overruns
             if not natural or random.random() < 0.5:
                 _refit(random, program, trace, overruns)
-            if program.scales:
-                _fit_scales(random, program, trace, "wraps" in wanted)
-            trace = program.enumerate()
+                trace = program.enumerate()
         except Discard:
             continue
-        # A wrapped index may go anywhere.
-        if trace.accesses and (trace.faults == wanted or (wanted == ["wraps"] and trace.wraps)):
+        if trace.accesses and trace.faults == wanted:
             return program, trace
 
 
