@@ -96,6 +96,8 @@ def _check(analysis: Analysis, launch: Launch, access: Access) -> Finding | None
         return None
     offset, verb = example(need.offset), "writes" if access.write else "reads"
     name = wording.name_of(access.buffer, access.pointer)
+    known = not need.offset.mentions("opaque", "data", "lost")
+    place = f"at byte {offset}, which is" if known else "at a byte that is"
     found = finding(
         example,
         f"a {wording.thread_noun(launch)} {verb} {name} as `{need.type.name}` at an address that "
@@ -103,8 +105,8 @@ def _check(analysis: Analysis, launch: Launch, access: Access) -> Finding | None
         access.span,
         launch=launch,
         buffer=access.buffer,
-        label=f"{wording.which_thread(launch, example)} {verb} at byte {offset}, "
-        f"which is {offset % need.bytes} past a multiple of {need.bytes}",
+        label=f"{wording.which_thread(launch, example)} {verb} {place} "
+        f"{offset % need.bytes} past a multiple of {need.bytes}",
         related=(
             *(
                 Related(call, "through this call")
@@ -115,7 +117,7 @@ def _check(analysis: Analysis, launch: Launch, access: Access) -> Finding | None
         ),
         help=f"round the stride or the offset up to a multiple of {need.bytes} bytes, "
         "or use a narrower type here",
-    )._replace(witness=wording.thread_witness(launch, example, offset))
+    )._replace(witness=wording.thread_witness(launch, example, offset if known else None))
     if launch.api != "cuda":  # only CUDA has an error for it
         return found
     fault = Fault("misaligned", None, offset, need.bytes, access.write, access.span)

@@ -65,6 +65,12 @@ CASES = {
         device("int w[4]; put(w, t);", "__device__ void put(int *p, int i) { p[i] = 0; }"),
     ),
     "local-by-data": ("unknown", device("int w[4]; w[data[t]] = 0;")),
+    "local-index-wraps": ("error index-overflow", device("int w[4]; w[t * 40000001 % 4] = 0;")),
+    "product-in-odd-loop": (
+        "error index-overflow",
+        device("for (int i = t; i < 90; i += i / 2 + 1) d[i * 40000000 / 40000000] = 0;"),
+    ),
+    "minus-one-as-size": ("safe", device("size_t none = -1; d[(int)none + 1] = 0;")),
     "local-member": (LOCAL, device("S s; s.bins[t % 11] = 0;", BINS)),
     "member": (GRID, device("((S *)d)->bins[t % 11] = 0;", BINS)),
     "member-fits": ("safe", device("((S *)d)[t % 9].bins[t % 10] = 0;", BINS)),
@@ -110,6 +116,10 @@ CASES = {
     "slices-take-turns": (
         "safe, safe, safe, safe",
         arena("twos(d, 60)", "sum(d, e, 60)", "ones(d + 50, 50)", "sum(d + 50, e, 50)"),
+    ),
+    "part-read-back": (
+        "safe",
+        host("twos<<<1, 128>>>(d, 60); cudaMemcpy(ints(9), d + 56, 16, cudaMemcpyDefault);", ARENA),
     ),
     "shifted-view": ("safe, safe", arena("twos(d, 100)", "next(d, d + 1, 98)")),
     "chunks-with-halo": (

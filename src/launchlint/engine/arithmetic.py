@@ -39,6 +39,7 @@ from launchlint.ir.printer import describe
 from launchlint.ir.source import Span
 from launchlint.ir.types import Type
 from launchlint.platforms import PLATFORMS
+from launchlint.solver.intervals import Bounds
 from launchlint.solver.operators import bitwise, div, ite, mod, pow2, unwrapped, wrap
 from launchlint.solver.terms import (
     FALSE,
@@ -208,7 +209,9 @@ def fitted(
         exact = small_high <= most and (small_low if type.signed else low) >= least
     deliberate = type.size < 4 and (not isinstance(node, ir.Cast) or node.explicit)
     deliberate |= not exact and getattr(node, "op", "") == "<<" and term.parts != {}
-    if (high > most or type.signed) and not deliberate and not term.mentions(*OPAQUE_KINDS):
+    unfollowed = term.mentions(*OPAQUE_KINDS)
+    checked = unfollowed and getattr(node, "op", "") == "*" and _is_checked(bounds, term)
+    if (high > most or type.signed) and not deliberate and (checked or not unfollowed):
         text = m.caches.about(node, describe) if node.span else ""
         guard = m.state.path.conditions if m.thread is None else (*m.thread.running, *m.guard)
         mark = Wrap(
@@ -219,11 +222,19 @@ def fitted(
             m.place(node.span),
             text,
             not exact,
-            least <= small_low and small_high <= most,
+            least <= small_low and small_high <= most and not checked,
             _users_function(m) if m.thread is None else None,
         )
         marks = joined(marks, frozenset((mark,)))
     return Int(term if exact else wrap(term, least, most - least + 1), marks)
+
+
+def _is_checked(bounds: Bounds, term: Term) -> bool:
+    """Whether the program bounds each unknown in it, so that none is merely taken to be small."""
+    unknowns = (v for v in term.variables if v.kind in OPAQUE_KINDS or v.kind in INPUT_KINDS)
+    return not term.mentions("data", "lost") and all(
+        bounds.range(v)[1] <= v.high // 2 + 1 for v in unknowns
+    )
 
 
 def _users_function(m: Machine) -> Span | None:
@@ -314,6 +325,8 @@ def converted(m: Machine, value: Value, type: Type, node: Operation) -> Value:
         return (
             value if isinstance(value, Int) and value.term is term else Int(term, marks_of(value))
         )
+    if type.signed and not term.parts:
+        term = _congruent(term, ADDRESS_SPACE)
     if term.parts or type.signed:
         term = _congruent(term, most - least + 1) if type.size >= 4 else term
     return fitted(m, term, type, marks_of(value), node, converts=True)

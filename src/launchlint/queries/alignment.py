@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import product
 from math import gcd, lcm, prod
 
 from launchlint.facts.findings import Reason
@@ -35,7 +36,9 @@ def check_alignment(finder: Finder, launch: Launch, access: Access, quick: bool)
     if _Multiples(conditions).factor(need.offset) % need.bytes:
         if quick:
             return UNDECIDED
-        question = thread_question(launch, access, misses)._replace(least=thread_order(launch))
+        question = thread_question(launch, access, misses)._replace(
+            least=(*thread_order(launch), need.offset)
+        )
         outcome = finder.examine(question)
     if isinstance(outcome, Example):
         return _weighed(outcome, access, need)
@@ -48,10 +51,22 @@ def check_alignment(finder: Finder, launch: Launch, access: Access, quick: bool)
 
 def _weighed(example: Example, access: Access, need: Alignment) -> Example:
     if example.severity != "error" and any(v.kind == "caller" for v in example.inputs):
+        example.requires = _requirement(example, need)
         return example.resting_on(Evidence.CALLER_STRIDE)
     if need.granted < need.bytes or need.type != access.type:
         return example.resting_on(Evidence.COMPILER_CHOICE)
     return example
+
+
+def _requirement(example: Example, need: Alignment) -> str:
+    """What one of the caller's values has to be a multiple of, if that settles it."""
+    conditions = (*example.question.host, *example.question.kernel)
+    supplied = (v for v in example.inputs if v.kind == "caller" and v.name)
+    for value, factor in product(supplied, (2, 4, 8, 16)):
+        granted = _Multiples((*conditions, mod(value, factor).equals(0)))
+        if granted.factor(need.offset) % need.bytes == 0:
+            return f"{value.name} % {factor} == 0"
+    return ""
 
 
 class _Multiples:
@@ -61,7 +76,8 @@ class _Multiples:
         self._known: dict[Term, int] = {}
         self._factors: dict[Term, int] = {}
         for condition in flatten(conditions):
-            remainder = condition.args[0] if condition.op == "eq" else None
+            # A remainder is never negative, so "it is zero" has the form `-remainder >= 0`.
+            remainder = -condition.args[0] if condition.op == "ge" else None
             if remainder is not None and remainder.op == "mod" and not remainder.args[1].parts:
                 dividend, divisor = remainder.args
                 if len(dividend.parts) == 1 and not dividend.value:

@@ -81,7 +81,11 @@ class Answers:
             # Undecided questions are costly, and one leaves the launch unknown already.
             quick = self._undecided_inside[launch.site] >= MAX_UNDECIDED_INSIDE
             found = member_spill(self.finder, launch, access, quick)
-            found = self._spills[key] = found or self._arenas.spill(launch, access, quick)
+            found = found or self._arenas.spill(launch, access, quick)
+            if isinstance(found, Spill):
+                outcome = self._weighed(found.example, launch, found.access.extent)
+                found = found._replace(example=outcome) if isinstance(outcome, Example) else outcome
+            self._spills[key] = found
             self._undecided_inside[launch.site] += (
                 isinstance(found, Reason) and found.kind == "solver"
             )

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from launchlint.facts.findings import Reason
-from launchlint.facts.trace import Access, Allocation, Endpoint, Launch, Slice, Trace, Transfer
+from launchlint.facts.trace import Access, Allocation, Launch, Slice, Trace
 from launchlint.ir.types import Type
 from launchlint.queries.bounds import thread_order, thread_question, weigh_callers
 from launchlint.queries.examples import UNDECIDED, Example, Finder, Outcome
@@ -55,6 +55,13 @@ class Arenas:
         self._uses: dict[Allocation, dict[Term, list[_Use]]] = {}
         for buffer, start, use in dict.fromkeys(sorted(_uses(trace), key=lambda u: u[2].order)):
             self._uses.setdefault(buffer, {}).setdefault(start, []).append(use)
+        # To copy a part of a result back is not to start another array there.
+        for buffer, starts in self._uses.items():
+            self._uses[buffer] = {
+                start: uses
+                for start, uses in starts.items()
+                if any(u.kernel or u.write for u in uses)
+            }
 
     def spill(self, launch: Launch, access: Access, quick: bool) -> Spill | Reason | None:
         own = _slice_of(access)
@@ -175,13 +182,8 @@ def _uses(trace: Trace) -> Iterator[tuple[Allocation, Term, _Use]]:
                     yield access.buffer, own.start, use
     for copy in trace.transfers:
         for side, write in ((copy.source, False), (copy.target, True)):
-            if side is not None and (write or not _is_spot_check(copy, side)):
+            if side is not None:
                 yield side.buffer, side.offset, _Use(copy.order, write)
-
-
-def _is_spot_check(copy: Transfer, side: Endpoint) -> bool:
-    """To read back one element of a result is not to start another array there."""
-    return side.element is not None and copy.width.constant == side.element.size
 
 
 def _nearest(

@@ -60,7 +60,7 @@ def _uses(trace: Trace) -> Iterator[Use]:
         yield Use(transfer.wraps, transfer.guard, side.buffer if side else None)
     for launch in trace.launches:
         for access in launch.accesses:
-            if access.buffer.space != "private":
+            if access.buffer.space != "private" or access.buffer.span is not None:
                 yield Use(access.wraps, launch.guard, access.buffer, launch, access)
         yield Use(launch.wraps, launch.guard, None, launch)
 

@@ -164,6 +164,7 @@ def note_access(
                 pointer.offset.low >= 0 and pointer.offset.high + size.high <= region.extent.low
             )
             plain = inside and not members and alignment is None
+            plain = plain and (thread is None or not wraps_in(pointer.marks))
             if plain and (thread is not None or not _exposed(m, region)):
                 continue
         elif thread is None and region.origin in ("caller", "opaque", *NO_MEMORY):
