@@ -178,3 +178,12 @@ def test_an_opencl_type_from_an_unknown_option_proves_nothing(scratch, head):
 )
 def test_only_what_the_entry_point_mentions_can_matter(text, matters):
     assert ("V" in needs_of({"main.cu": Pieces(text)}, ["main"], []).names) == matters
+
+
+@pytest.mark.parametrize(
+    ("meaning", "matters"),
+    [('__attribute__((visibility("default"))) extern', False), ("static", True), ("", True)],
+)
+def test_a_macro_that_only_exports_makes_no_variants(meaning, matters):
+    text = f"#ifdef SHARED\n#define API {meaning}\n#else\n#define API\n#endif\nAPI void f() {{}}\n"
+    assert ("SHARED" in needs_of({"a.cu": Pieces(text)}, ["f"], []).tested) == matters

@@ -17,6 +17,10 @@ _DECLARED = re.compile(r"\b([A-Za-z_]\w*)\s*(?:[(<\[{=;,]|:(?!:)|$)")
 _POINTER_DECLARED = re.compile(r"\(\s*\*\s*(\w+)\s*\)")
 _INNERMOST = re.compile(r"\([^()]*\)|\{[^{}]*\}|<[^<>(){};]*>")
 _DEFINEDNESS = re.compile(r"(?:\bdefined\s*\(?|#\s*(?:el)?ifn?def)\s*\w+")
+_EXPORT_MACRO = re.compile(
+    r"\s*#\s*define\s+\w+(?:\s*(extern|__declspec\s*\(\s*dll\w+\s*\)"
+    r'|__attribute__\s*\(\(\s*visibility\s*\(\s*"\s*"\s*\)\s*\)\)))*\s*'
+)
 _NO_NAMES = frozenset({"template", "__launch_bounds__", "__attribute__", "__align__", "alignas"})
 
 
@@ -175,9 +179,11 @@ def _closure(
     found: dict[Piece, None] = {}
     new, pending = set(names), list(starts)
     while new or pending:
-        pending += (
-            p for f in files.values() for n in sorted(new & f.named.keys()) for p in f.named[n]
-        )
+        defined: dict[str, list[Piece]] = {}
+        for file in files.values():
+            for name in sorted(new & file.named.keys()):
+                defined.setdefault(name, []).extend(file.named[name])
+        pending += (p for each in defined.values() if not _only_exports(each) for p in each)
         pending = [p for p in pending if p not in found and (p.is_macro or not macros_only)]
         found.update(dict.fromkeys(pending))
         texts = (p.code if macros_only else f"{p.code} {p.conditions}" for p in pending)
@@ -185,3 +191,9 @@ def _closure(
         names |= new
         pending = []
     return names, list(found)
+
+
+def _only_exports(definitions: list[Piece]) -> bool:
+    """A library's `API` macro varies with the build, and changes nothing that a program does."""
+    matches = [_EXPORT_MACRO.fullmatch(piece.code) for piece in definitions]
+    return all(matches) and any(match and match[1] for match in matches)
