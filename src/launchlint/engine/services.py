@@ -71,6 +71,7 @@ class CurrentPath(Service):
     each = offered(Machine.each)
     doubt = offered(Machine.doubt)
     caveat = offered(Machine.caveat)
+    withdraw_proofs = offered(lifetimes.withdraw)
     miss = offered(Machine.miss)
 
     def prefer_single_trips(self) -> None:

@@ -109,7 +109,7 @@ def _lose_contents(call: CallSite, freed: Region, when: Term) -> None:
     if call.memory.registered(freed) is not FALSE:
         why = f"nothing waits for it before its buffer is freed on line {call.span.line}"
         users = in_flight.users_of(freed, _since_last_wait(call))
-        call.path.miss(frozenset(launch.site for launch in users), why)
+        call.path.withdraw_proofs((launch.site for launch in users), why)
 
 
 def _since_last_wait(call: CallSite) -> list[Recorded]:
@@ -247,7 +247,7 @@ def wait(call: CallSite, queue: object = None, event: object = None) -> None:
 
     for launch, write in in_flight.overtaken(_since_last_wait(call)):
         why = f"line {write.span.line} changes values that it may not have read yet"
-        call.path.miss(frozenset((launch.site,)), why)
+        call.path.withdraw_proofs([launch.site], why)
     call.kept(Waits).note(queue)
 
     def covered(work: Pending) -> bool:

@@ -27,6 +27,10 @@ class _Causes(dict[Region, Reason]):
     """Why each buffer was last suspected."""
 
 
+class _Withdrawn(dict[Span, Caveat]):
+    """By launch site."""
+
+
 def enrol(m: Machine, region: Region) -> None:
     m.caches.of(_Buffers)[region] = None
 
@@ -60,7 +64,19 @@ def lost_free(m: Machine, spaces: Container[str], name: str, span: Span | None) 
     suspect(m, candidates, why, span)
 
 
+def withdraw(m: Machine, sites: Iterable[Span], why: str) -> None:
+    """What happens later to queued work takes away the proofs of these launches, on any path."""
+    withdrawn = m.caches.of(_Withdrawn)
+    new = {site: Caveat(Reason("lifetime", why)) for site in sites if site not in withdrawn}
+    withdrawn.update(new)
+    for position, fact in enumerate(m.recorder.facts if new else ()):
+        if isinstance(fact, Launch) and fact.site in new:
+            m.recorder.facts[position] = fact._replace(caveats=(*fact.caveats, new[fact.site]))
+
+
 def caveats(m: Machine, launch: Launch) -> Iterator[Caveat]:
+    if launch.site in m.caches.of(_Withdrawn):
+        yield m.caches.of(_Withdrawn)[launch.site]
     for region in dict.fromkeys(access.buffer for access in launch.accesses):
         assert isinstance(region, Region)
         flag = memory.attribute(m, region, _SUSPECT) if region.attributes else None

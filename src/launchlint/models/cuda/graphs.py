@@ -55,7 +55,7 @@ def remember(call: CallSite, launch: Launch, request: Request, stream: Region | 
     call.kept(_Launches)[launch.order] = _Captured(request._replace(caveats=lambda _: ()), stream)
     if not call.whole_program:
         why = "it is captured into a graph, which unseen code may launch"
-        call.path.miss(frozenset((launch.site,)), why)
+        call.path.withdraw_proofs([launch.site], why)
 
 
 def _begin(call: CallSite) -> None:
@@ -96,8 +96,10 @@ def _launch(call: CallSite) -> None:
 
 def _replay(call: CallSite, graph: object) -> None:
     if not isinstance(graph, _Graph) or call.kept(_Edits).made:
-        why = f"the graph that is launched on line {call.span.line} was not followed"
-        call.path.miss(frozenset(each.request.site for each in call.kept(_Launches).values()), why)
+        why = f"it may be in the graph on line {call.span.line}, which was not followed"
+        call.path.withdraw_proofs(
+            (each.request.site for each in call.kept(_Launches).values()), why
+        )
         call.memory.forget_symbols()
         for region in call.memory.buffers():
             call.memory.forget(region)

@@ -81,4 +81,4 @@ def freed_unawaited(call: CallSite, address: Value, stream: Region | None) -> No
             uses = any(access.buffer in regions for access in fact.accesses)
             if uses and not waits.cover(its_stream, fact.order):
                 why = f"`{call.name}` on line {call.span.line} does not wait for it"
-                call.path.miss(frozenset((fact.site,)), why)
+                call.path.withdraw_proofs([fact.site], why)
