@@ -16,8 +16,9 @@ indices and sizes, on the host and the device.
 | for an input that the program's own upper bound admits | warning |
 | only with more memory | note |
 
-A kernel gets one note, and so does a host function: for what the smallest size wraps.
-64-bit arithmetic gets none, nor does an input whose checked allocation no device could grant.
+A kernel, a host function or a launch gets at most one note: for what the smallest size wraps, with
+the other lines listed under it. Sizes that hardly fit an `int` get one for a whole file. 64-bit
+arithmetic gets none, nor does an input whose checked allocation no device could grant.
 
 ## Example
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 
+from launchlint.checking.notes import by_scope, with_other_places
 from launchlint.facts.findings import SEVERITIES, Finding, LaunchReport, Reason
 from launchlint.facts.outcomes import EntryResult
 from launchlint.ir.program import Site
@@ -41,22 +42,8 @@ def by_root_cause(findings: Iterable[Finding]) -> tuple[Finding, ...]:
             for buffer in (found.buffer, None):
                 places.setdefault((found.rule, found.span, found.kernel, buffer), group)
         group.append(found)
-    joined = map(_joined, _by_scope(groups))
+    joined = map(_joined, by_scope(groups))
     return tuple(sorted(joined, key=lambda found: (found.span, found.rule, found.message)))
-
-
-def _by_scope(groups: Iterable[list[Finding]]) -> list[list[Finding]]:
-    """Notes that share a scope are one finding, led by the one that needs the smallest inputs."""
-    merged: dict[object, list[Finding]] = {}
-    for group in sorted(groups, key=lambda group: (_largest_input(group[0]), group[0].span)):
-        first = group[0]
-        key = (first.rule, first.scope) if first.scope and _is_note(first) else id(group)
-        merged.setdefault(key, []).extend(group)
-    return list(merged.values())
-
-
-def _largest_input(found: Finding) -> int:
-    return max((value for _, value in found.witness.inputs), default=0) if found.witness else 0
 
 
 def without(finding: Finding, accepted: Callable[[Finding], bool]) -> Finding | None:
@@ -91,7 +78,7 @@ def _cause_keys(found: Finding) -> list[object]:
 def _joined(group: Sequence[Finding]) -> Finding:
     """The first, which makes the launches of all of them faulty. Notes give way to faults."""
     alike = tuple(found for found in group if _is_note(found) == _is_note(group[0]))
-    joined = reduce(_with_sites, alike)
+    joined = with_other_places(reduce(_with_sites, alike), alike)
     return joined._replace(occurrences=alike) if len(alike) > 1 else joined
 
 

@@ -14,6 +14,7 @@ from launchlint.queries.examples import UNDECIDED, Example, Finder, Outcome, own
 from launchlint.queries.gaps import Coverage, Gap
 from launchlint.queries.preconditions import settled
 from launchlint.queries.runs import Run
+from launchlint.queries.shapes import weigh_block
 from launchlint.queries.slices import Arenas
 from launchlint.queries.spills import Spill, member_spill
 from launchlint.queries.wraps import Overflow, overflows
@@ -61,6 +62,7 @@ class Answers:
 
     def _weighed(self, outcome: Outcome, launch: Launch, extent: Term | None) -> Outcome:
         if isinstance(outcome, Example):
+            outcome = weigh_block(self.finder, self.run, outcome, launch)
             outcome = self.run.reached(outcome, launch.order)
         if isinstance(outcome, Example):
             outcome = settled(self.finder, self.run, outcome, extent, launch.order)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from launchlint.facts.trace import Launch
 from launchlint.queries.examples import Example, Finder
 from launchlint.queries.runs import Run
 from launchlint.queries.severity import Evidence
-from launchlint.solver.terms import Term
+from launchlint.solver.terms import Term, variables_of
 
 LARGEST_ORDINARY_INPUT = 2**17
 LARGEST_CALLERS_SIZE = 4096  # a library's callers may well keep below a limit beyond this
@@ -34,4 +35,13 @@ def weigh_choice(finder: Finder, run: Run, example: Example, size: Term) -> Exam
     chosen = (v for v in finder.sizes(example) if v.kind == "input" and v in size.variables)
     if example.severity != "error" and any(map(run.only_shapes, chosen)):
         example.resting_on(Evidence.CHOSEN_SHAPE)
+    return example
+
+
+def weigh_block(finder: Finder, run: Run, example: Example, launch: Launch) -> Example:
+    """Records whether a fault in a kernel depends on a block size that an unseen caller chose."""
+    block = variables_of(launch.block)
+    chosen = (v for v in finder.sizes(example) if v.kind == "caller" and v in block)
+    if example.severity != "error" and any(map(run.only_shapes, chosen)):
+        example.resting_on(Evidence.CALLER_BLOCK_SIZE)
     return example
