@@ -166,6 +166,13 @@ def _holds(outer: Span, inner: Span) -> bool:
     return outer.path == inner.path and outer.line <= inner.line <= max(outer.end_line, outer.line)
 
 
+def _scope(span: Span, launch: Launch | None, requires: str) -> str:
+    """Notes are shown as one if one check settles them, or if they are in one kernel."""
+    if requires:
+        return f"{span.path}: {requires}"
+    return f"{span.path}: {launch.kernel}" if launch is not None and span != launch.span else ""
+
+
 def finding(
     example: Example | None,
     message: str,
@@ -206,5 +213,5 @@ def finding(
         buffer=buffer.name if buffer is not None else "",
         sites=(launch.site,) if launch is not None else (),
         requires=requires,
-        scope=f"{span.path}: {requires}" if requires else "",  # one check settles them all
+        scope=_scope(span, launch, requires),
     )
