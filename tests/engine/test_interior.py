@@ -129,7 +129,7 @@ CASES = {
     "interleaved": ("safe", host("k<<<3, 16>>>(d, d + 16);", COLUMNS)),
     "interior-of-grid": ("safe, safe", arena("twos(d, 100)", "back(d + 10, 80)")),
     "slice-in-kernel": (
-        SLICE,
+        "unknown",
         device("int *b = d + 50; if (t <= 50) d[t] = 1; if (t < 50) b[t] = 2;"),
     ),
     "carved-by-thread": (

@@ -110,6 +110,7 @@ class Slice(NamedTuple):
 
     name: str
     start: Term
+    firm: bool = True  # False: a kernel's own pointer into global memory, often a mere shorthand
 
 
 class Alignment(NamedTuple):

@@ -30,6 +30,7 @@ class _Use(NamedTuple):
     name: str = ""  # "" for a copy
     kernel: str = ""
     element: Type | None = None
+    as_array: bool = True  # and not as a pointer to one place
 
 
 class _Neighbour(NamedTuple):
@@ -118,7 +119,8 @@ class Arenas:
         else:
             writers = access.write + any(use.write for use in together)
             certain = step == "large" and bool(together) and writers + _differs(access, other) >= 2
-        if chunks or overlaid or not certain:
+        arrays = own.firm and any(use.as_array for use in other.uses)
+        if chunks or overlaid or not (certain and arrays):
             return doubt if access.write or step == "small" else None
         example = weigh_callers(self._finder, example, size, launch)
         return Spill(inner, example.resting_on(Evidence.IMPLIED_EXTENT), None, other.name)
@@ -177,8 +179,9 @@ def _uses(trace: Trace) -> Iterator[tuple[Allocation, Term, _Use]]:
     for launch in trace.launches:
         for access in launch.accesses:
             if (own := _slice_of(access)) is not None:
+                as_array = own.firm and bool((access.offset - own.start).parts)
                 for write in {access.write, access.write and not access.updates}:
-                    use = _Use(launch.order, write, own.name, launch.kernel, access.type)
+                    use = _Use(launch.order, write, own.name, launch.kernel, access.type, as_array)
                     yield access.buffer, own.start, use
     for copy in trace.transfers:
         for side, write in ((copy.source, False), (copy.target, True)):

@@ -171,10 +171,11 @@ def name_slice(m: Machine, holder: Region, variable: ir.Variable) -> None:
     pointer = cell.value
     if not isinstance(pointer, Pointer) or pointer.region.space == "private":
         return
+    shared = pointer.region.space == "shared"
     moves = pointer.offset.mentions("thread", "counter", "data") or (
-        pointer.region.space != "shared" and pointer.offset.mentions("block")
+        not shared and pointer.offset.mentions("block")
     )
     alias = pointer.slice is not None and pointer.slice.start is pointer.offset
-    if not moves and not (alias and pointer.region.space != "shared"):
-        named = pointer._replace(slice=Slice(variable.name, pointer.offset))
+    if not moves and not (alias and not shared):
+        named = pointer._replace(slice=Slice(variable.name, pointer.offset, shared))
         m.state.store[holder] = Contents(old.fill, {0: Cell(cell.size, named, cell.type)})
