@@ -55,6 +55,7 @@ def dereferences(analysis: Analysis, words: Wording, *, direct: bool) -> Iterato
 def _report(
     analysis: Analysis, launch: Launch, access: Access, example: Example, message: str, help: str
 ) -> Finding:
+    is_code = access.buffer.origin == "handle"
     size = None if access.extent is None else example(access.extent)
     fault = Fault(
         "bad-pointer", None, example(access.offset), example(access.size), access.write, access.span
@@ -73,7 +74,8 @@ def _report(
         help=help,
     )._replace(
         witness=wording.thread_witness(launch, example),
-        scenario=analysis.scenario(launch, example, fault, access.buffer),
+        # A trial can lay out memory, but has no host code to point to.
+        scenario=None if is_code else analysis.scenario(launch, example, fault, access.buffer),
     )
 
 
