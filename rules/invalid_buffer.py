@@ -110,7 +110,9 @@ def invalid_buffer(analysis: Analysis) -> Iterator[Finding]:
     for transfer in analysis.transfers:
         for side in filter(None, (transfer.target, transfer.source)):
             fault = _invalid(side) & transfer.when & (transfer.width >= 1)
-            example = analysis.example(transfer.guard, fault)
+            # Which buffer the pointer holds is part of the fault, not of the way to the copy.
+            way = transfer.guard if transfer.when is TRUE else transfer.guard[:-1]
+            example = analysis.example(way, fault)
             if example is not None:
                 state, help, related = _wording(side)
                 name = f"`{side.text}`" if side.text else wording.name_of(side.buffer)

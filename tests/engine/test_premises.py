@@ -128,6 +128,13 @@ LIFETIMES = {
         "safe",
         host(f"std::vector<int, Managed<int>> v(8); v.resize(99); d = v.data(); {USE}", MANAGED),
     ),
+    "copied-from-a-pointer-that-any-trip-sets": (
+        "safe",
+        host(
+            f"int h, *last; for (int i = 0; i < n; i++) last = d; {USE}"
+            "cudaMemcpy(&h, last, 4, cudaMemcpyDeviceToHost);"
+        ),
+    ),
     "other-device": ("unknown", host(f"cudaSetDevice(1); {USE}")),
     "same-device": ("safe", host(f"cudaSetDevice(n); d = ints(1); cudaSetDevice(n); {USE}")),
 }
