@@ -81,6 +81,22 @@ PROGRAMS = {
         "safe",
     ),
     "old-standard": (program(first="int requires = 1000; int n = requires;"), "error", "safe"),
+    "prose": (
+        f"Here's my kernel:\n{KERNEL}and I call it like this:\nint n = 1000;\n{ALLOCATE}{LAUNCH}"
+        "Why doesn't it work (at all)?\n",
+        "error",
+        "safe",
+    ),
+    "web-page": (
+        program(middle="puts(“go”);\u200b").replace("__global__", "global"),
+        "error",
+        "safe",
+    ),
+    "entities": (
+        program().replace("<<<", "&lt;" * 3).replace(">>>", "&gt;" * 3).replace("&o", "&amp;o"),
+        "error",
+        "safe",
+    ),
     # An unknown name costs only what depends on it.
     "local-object": (
         program(EIGEN, middle="Eigen::Matrix<float, 3, 3> m; m(0, 1) = m.norm();"),
@@ -120,6 +136,33 @@ PROGRAMS = {
         "error",
         "safe",
     ),
+    "choice": (
+        program(middle="real_t r = 1; float a = n ? scale() : 1.0f, b = n ? 0 : r;"),
+        "error",
+        "safe",
+    ),
+    "overloads": (
+        program(
+            "#include <algorithm>\nvoid show(int); void show(float);",
+            middle="int m = std::max(size(), 3); show(status());",
+        ),
+        "error",
+        "safe",
+    ),
+    "switch": (
+        program(
+            middle="int m = 0; Mode mode;"
+            " switch (mode) { case FAST: switch (m) { case ODD: m = 2; } case Mode::SLOW: m = 1; }"
+        ),
+        "error",
+        "safe",
+    ),
+    "array-bounds": (
+        program("float table[SIZE]; struct Row { int cells[SIZE][2]; };"),
+        "error",
+        "safe",
+    ),
+    "pointer-alias": (program().replace("float *out;", "real_t *out;"), "error", "unknown"),
     "element-type": (particles("all[i].mass = 1"), "error", "safe"),
     "element-call": (particles("all[i].position += wind"), "error", "unknown"),
     "element-member": (particles("all[i].position.x = 0"), "error", "unknown"),
@@ -128,6 +171,17 @@ PROGRAMS = {
     "constructed-from-size": (program(EIGEN, middle="Eigen::VectorXf v(n);"), "warning", "unknown"),
     "undeclared-size": (program(first=""), "warning", "unknown"),
     "elided": (program(middle="..."), "warning", "unknown"),
+    "statement-macro": (program(middle="if (n) CLEAN_UP;"), "warning", "unknown"),
+    "whole-line-macro": (
+        program().replace("threadIdx.x;", "threadIdx.x;\nCHECK_BOUNDS\nint j;"),
+        "warning",
+        "unknown",
+    ),
+    "shared-bound": (
+        program().replace("int i =", "__shared__ int t[TILE][TILE + 1]; t[0][0] = 1; int i ="),
+        "error",
+        "unknown",
+    ),
     "elided-typographic": (program(middle="…"), "warning", "unknown"),
     "elided-reading": (program(first="int n;\n....\n"), "warning", "unknown"),
     "elided-value": (program(first="int n = ...;"), "warning", "unknown"),
@@ -167,6 +221,14 @@ UNDECIDED = {
     "index-type": program().replace("int i", "index_t i").replace("GUARD", ""),
     "allocation-left-out": program()
     .replace(ALLOCATE, "float *out = NULL;\n...\n")
+    .replace("GUARD", "if (i < n)"),
+    "unknown-label": program(
+        first="int n = 1024, m = 1; switch (m) { case ODD: n = 1000; }"
+    ).replace("GUARD", ""),
+    "overload-that-frees": program(
+        "float *out; void end(int) { cudaFree(out); } void end(float);", middle="end(status());"
+    )
+    .replace("float *out; cudaM", "cudaM")
     .replace("GUARD", "if (i < n)"),
     "kernel-left-out": program().replace(KERNEL, ""),
     "copied-object": program(
@@ -217,6 +279,21 @@ def test_what_depends_on_the_unknown_is_unknown(reports, name):
 def test_a_warning_says_what_was_assumed(reports, name, guess):
     [finding] = alarms(reports[f"bad-{name}"])
     assert f"assumed: {guess}" in [place["message"] for place in finding["related"]]
+
+
+def test_sources_that_are_pairs_bring_the_first_bindings(tmp_path):
+    text = """void run(cl::Context context, cl::CommandQueue queue) {
+    string code = "kernel void fill(global int *out) { out[get_global_id(0)] = 1; }";
+    cl::Program::Sources parts(1, make_pair(code.c_str(), code.size()));
+    cl::Program program(context, parts);
+    program.build();
+    cl::Buffer out(context, CL_MEM_READ_WRITE, 8);
+    cl::Kernel fill(program, "fill");
+    fill.setArg(0, out);
+    queue.enqueueNDRangeKernel(fill, cl::NullRange, cl::NDRange(3));
+}"""
+    report = check_programs(tmp_path, {"old": {"a.cpp": text}})["old"]
+    assert ([f["severity"] for f in alarms(report)], report["problems"]) == (["error"], [])
 
 
 def test_a_moved_launch_keeps_its_place(reports):

@@ -187,3 +187,40 @@ def test_only_what_the_entry_point_mentions_can_matter(text, matters):
 def test_a_macro_that_only_exports_makes_no_variants(meaning, matters):
     text = f"#ifdef SHARED\n#define API {meaning}\n#else\n#define API\n#endif\nAPI void f() {{}}\n"
     assert ("SHARED" in needs_of({"a.cu": Pieces(text)}, ["f"], []).tested) == matters
+
+
+SWITCHED = chosen_by("defined(BIG)", 1000, 1024)
+
+
+@pytest.mark.parametrize(
+    ("head", "expected"),
+    [
+        ('#include "config.h"\n' + DEFAULT, UNKNOWN),
+        ('#include "config.h"\n' + SWITCHED, UNKNOWN),
+        ("#include <lib.h>\n" + chosen_by("LIB_VERSION > 2"), UNKNOWN),
+        ("#include <lib.h>\n" + chosen_by("LIB_VERSION > 2", 1024, 1000), WARNING),
+        ("#include <lib.h>\n" + SWITCHED, SAFE),
+        ('#include "config.h"\n#define BIG\n' + SWITCHED, ERROR),
+        ('#include "config.h"\n' + chosen_by("defined(_WIN32) || __cplusplus < 2"), SAFE),
+        ('#include "config.h"\n#ifndef ONCE\n#define ONCE\n#define COUNT 1024\n#endif', SAFE),
+        ('#include "config.h"\n#ifdef BIG\nint unused;\n#endif\n#define COUNT 1024', SAFE),
+    ],
+)
+def test_a_missing_header_may_decide_a_condition(scratch, head, expected):
+    assert outcome(scratch, {"main.cu": head + PROGRAM}) == expected
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        ("['main.cu'], define_macros=list(sizes.items())", ERROR),
+        ("['main.cu'], define_macros=helper.macros(sizes)", UNKNOWN),
+        ("['main.cu'], extra_compile_args={'nvcc': helper.flags(sizes)}", UNKNOWN),
+        ("helper.sources(), define_macros=[('COUNT', 1000)]", UNKNOWN),
+        ("helper.sources()", SAFE),
+        ("['main.cu']", SAFE),
+    ],
+)
+def test_a_macro_that_a_build_may_give_is_not_taken_as_absent(scratch, arguments, expected):
+    script = f"import helper\nsizes = dict(COUNT=1000)\nCUDAExtension('a', {arguments})\n"
+    assert outcome(scratch, {"main.cu": DEFAULT + PROGRAM, "setup.py": script}) == expected

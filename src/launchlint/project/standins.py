@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
 from functools import cache
+from pathlib import Path
 
 STAND_IN_FOLDER = os.path.join(
     os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "frontend", "include"
@@ -24,6 +26,12 @@ def stand_in_names() -> frozenset[str]:
         for folder, _, names in os.walk(STAND_IN_FOLDER)
         for name in names
     )
+
+
+@cache
+def stand_in_macros() -> frozenset[str]:
+    texts = (Path(STAND_IN_FOLDER, name).read_text("latin-1") for name in stand_in_names())
+    return frozenset(re.findall(r"#\s*define\s+(\w+)", "\n".join(texts)))
 
 
 def stand_in_for_copy(path: str) -> str | None:

@@ -7,13 +7,13 @@ from collections.abc import Mapping
 
 from launchlint.frontend.clang.parsing import Parse
 from launchlint.frontend.clang.request import ParseRequest
-from launchlint.frontend.completion import declarations, pasted
+from launchlint.frontend.completion import declarations, misfits, pasted
 from launchlint.frontend.completion.declarations import Declarations
 from launchlint.frontend.completion.edits import Edits
 from launchlint.frontend.completion.names import Names
 from launchlint.ir.source import Text
 
-MOST_ROUNDS = 8
+MOST_ROUNDS = 10
 
 
 class Completion:
@@ -47,7 +47,10 @@ class Completion:
         before = self._declared.text()
         self._declared.inputs = not parse.missing
         changed = Names(parse, self._edits, self._declared).answer()
-        return changed or self._declared.text() != before
+        declared = self._declared
+        if not changed and declared.text() == before and is_source and declared.has_classes:
+            changed = bool(declared.kinds) and misfits.answer(parse, self._edits, declared)
+        return changed or declared.text() != before
 
     def _reshape(self, parse: Parse) -> bool:
         draft = self._edits.draft(parse, parse.main.path)
@@ -56,6 +59,12 @@ class Completion:
             return False
         if pasted.without_cell_lines(draft):
             self._edits.note("that its notebook lines are no code")
+            return True
+        if pasted.without_prose(draft, errors):
+            self._edits.note("that its sentences are no code")
+            return True
+        if pasted.as_typed(draft, errors):
+            self._edits.note("the characters that a web page changed")
             return True
         if pasted.elisions(draft, errors):
             self._edits.note("that `...` is a part left out")

@@ -11,7 +11,8 @@ from launchlint.frontend.completion.uses import OPAQUE_VALUE
 from launchlint.ir.program import Language
 
 PATH = os.path.join(STAND_INS, f"{GUESSES_PREFIX}_names.h")
-Kind = Literal["type", "function", "kernel", "variable", "decoration", "elision"]
+Kind = Literal["type", "function", "kernel", "variable", "decoration", "statements", "elision"]
+UNSIZED_ARRAY = "unsized_array"  # the type of an array whose bound is not declared
 _NAMES_LISTED = 4
 
 
@@ -25,6 +26,8 @@ class Declarations:
         self.kinds: dict[str, Kind] = {}
         self.variables: dict[str, tuple[str, bool]] = {}  # the type, and whether it is changed
         self.members: dict[str, dict[str, None]] = {OPAQUE_VALUE: {}}
+        self.overloads: dict[str, None] = {}  # declared functions that are given a guessed value
+        self.ends_itself: dict[str, bool] = {}  # of a macro for statements: no `;` follows it
         self.inputs = False  # whether undeclared variables may be taken as the user's choice
 
     def text(self) -> bytes:
@@ -41,9 +44,14 @@ class Declarations:
         if self.kinds:
             lines += map(self._type, (OPAQUE_VALUE, *self._named("type")))
         lines += [f"#define {name}" for name in self._named("decoration")]
+        for name in self._named("statements"):
+            lines.append(f"#define {name} __ll_elided()" + ";" * self.ends_itself[name])
         for name in self._named("function"):
             head = f"template <class... A> __LL_ANYWHERE {OPAQUE_VALUE} &{name}(A &&...)"
             lines.append(head + " __LL_UNKNOWN_BODY")
+        for space, _, name in (full.rpartition("::") for full in self.overloads):
+            overload = f"__LL_UNKNOWN_OVERLOAD({name})"
+            lines.append(f"namespace {space} {{ {overload} }}" if space else overload)
         for name in self._named("kernel"):
             lines.append(f"template <class... A> __global__ void {name}(A...);")
         lines += map(self._variable, self._named("variable"))
@@ -59,7 +67,8 @@ class Declarations:
             f" static {self._on_both_sides()}{OPAQUE_VALUE} &{member};"
             for member in self.members.get(name, ())
         )
-        return f"struct {name} : __ll_any {{ __LL_UNKNOWN_TYPE({name}){members} }};"
+        kind = "VALUE" if name == OPAQUE_VALUE else "TYPE"
+        return f"struct {name} : __ll_any {{ __LL_UNKNOWN_{kind}({name}){members} }};"
 
     def _on_both_sides(self) -> str:
         return "__attribute__((device)) " * (self._language == "cuda")
@@ -77,7 +86,7 @@ class Declarations:
         names = [
             f"`{name}`"
             for name in dict.fromkeys(shown)
-            if not name.startswith(("left_out", "__ll"))
+            if not name.startswith(("left_out", "__ll", UNSIZED_ARRAY))
         ]
         if names:
             more = len(names) - _NAMES_LISTED

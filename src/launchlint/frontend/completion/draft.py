@@ -38,6 +38,7 @@ class Tokens:
             if not self.all or start >= self.all[-1].end:
                 joined = _TOKEN_JOINS.match(text, start) if len(token) == 1 else None
                 self.all.append(Token(start, joined[0] if joined else token))
+        self._text = text
         self._nowhere = Token(len(text), "")
 
     def __getitem__(self, position: int) -> Token:
@@ -45,6 +46,9 @@ class Tokens:
 
     def text(self, position: int) -> str:
         return self[position].text
+
+    def ends_line(self, position: int) -> bool:
+        return "\n" in self._text[self[position].end : self[position + 1].start]
 
     def at(self, offset: int) -> int:
         """The first token from this offset on."""

@@ -32,6 +32,8 @@ _UNDECLARED = re.compile(
 _NO_MEMBER = re.compile(r"no member named '\w+' in (?:.*\(aka )?'(?:const )?([\w$]+)'")
 _NO_MATCH = re.compile(r"no matching function for call to '(\w+)'")
 _TOO_FEW = re.compile(r"too few arguments|no matching function for call")
+# Only the first C++ bindings of OpenCL have sources that are pairs, and a template `size_t`.
+_FIRST_BINDINGS = re.compile(r"(?s)\bSources\b.*?(?:\b|_)pair\b|\bcl::size_t\s*<")
 _BUILT_IN = re.compile(
     r"(?:const |unsigned |struct |[ *]|\b(?:void|bool|char|short|int|long|float|double)\b)+"
 )
@@ -138,6 +140,8 @@ class Names:
 
     def _include(self, full: str, written: str) -> bool:
         known = library_names(self._parse.request.language).get(full)
+        if full.startswith("cl::") and _FIRST_BINDINGS.search(self._parse.main.code):
+            known = known and known._replace(header="CL/cl.hpp")
         if known is not None:
             self._declared.headers[known.header] = None
             self._declared.from_library[written or full] = full
@@ -206,7 +210,7 @@ class Names:
             for *_, error in uses
         )
         kind: declarations.Kind
-        if self._defines_method(*uses[0][:2]):
+        if self._defines_method(*uses[0][:2]) or self._stands_for_statements(name, uses):
             return
         if language != "opencl" and "::" not in name and all(use.is_decoration for use in found):
             kind = "decoration"
@@ -229,6 +233,19 @@ class Names:
                 )
         if declared.kinds.setdefault(word, kind) == "variable" and word not in declared.variables:
             declared.variables[word] = self._variable(word, found)
+
+    def _stands_for_statements(self, name: str, uses: list[tuple[Draft, Use, Error]]) -> bool:
+        """Such a macro may guard, free or return, just as a part that is left out."""
+        request = self._parse.request
+        if request.language == "opencl" or not name.isidentifier():
+            return False
+        if not any(
+            use.is_statement and pasted.in_body(use.stream, use.first) for _, use, _ in uses
+        ):
+            return False
+        self._declared.kinds[name] = "statements"
+        self._declared.ends_itself[name] = any(use.following() != ";" for _, use, _ in uses)
+        return True
 
     def _variable(self, name: str, found: list[Use]) -> tuple[str, bool]:
         """Clang does not report every use, so all of the file's are read."""

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
-from itertools import pairwise
+from html import unescape
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from launchlint.frontend.completion.draft import Change, Draft, Tokens
@@ -13,6 +14,16 @@ from launchlint.source.tokens import DIRECTIVE, OPENERS, blank, blank_comments_a
 
 LEFT_OUT = "left_out$"  # starts the name of a value that was written as `...`
 _NOT_CODE = re.compile(r"^[ \t]*(?:%%?[a-z]|![a-z./]|```).*", re.MULTILINE)
+_SENTENCE = re.compile(
+    r"^(?!(?:class|struct|enum|template)\b)[A-Za-z][a-z']*,?(?: [^\s;{}=/*]+)+(?<=[\w)])[.:?!]$",
+    re.MULTILINE,
+)
+_CURLY_QUOTE = re.compile("“|”".encode().decode("latin-1"))
+_INVISIBLE = re.compile("\u200b|\u200c|\u200d|\u2060|\ufeff".encode().decode("latin-1"))
+_ENTITY = re.compile("&(?:lt|gt|amp|quot);")
+_BOLD_QUALIFIER = re.compile(
+    r"(?<![\w*])(?:\*\*)?(global|device|host|shared|constant)(?:\*\*)?(?= +\w+[ *]+\w)"
+)
 _ELLIPSIS = "…".encode().decode("latin-1")
 _STATEMENT_WORDS = frozenset(("if", "else", "for", "while", "do", "switch", "try", "catch"))
 _STATEMENT_WORDS |= {"return", "delete", "{", "*", "++"}
@@ -20,6 +31,7 @@ _DEFINITION_WORDS = frozenset(
     ("typedef", "using", "template", "namespace", "extern", "static_assert", "texture", "surface")
 )
 _ON_DEVICE = frozenset(("__device__", "__constant__", "__managed__", "__shared__", "__global__"))
+_BEFORE_A_BODY = frozenset((")", "else", "do", "try", "const", "override", "noexcept", *";{}:"))
 _CONSTANT = frozenset(("const", "constexpr", "static"))
 _CONDITIONAL = re.compile(r"[ \t]*#[ \t]*(?:if|el|endif)")
 
@@ -38,12 +50,48 @@ def without_cell_lines(draft: Draft) -> bool:
     return draft.change(
         Change(*line.span(), "")
         for line in _NOT_CODE.finditer(code)
-        if all(
-            code.count(a, 0, line.start()) == code.count(b, 0, line.start())
-            for a, b in ("{}", "()")
-        )
-        and not code.endswith("\\\n", 0, line.start())
+        if _is_outside_brackets(code, line.start())
     )
+
+
+def without_prose(draft: Draft, errors: Collection[int]) -> bool:
+    """The question around the code: lines of words alone, outside any bracket."""
+    code = blank_comments_and_strings(_SENTENCE.sub(lambda line: "@" * len(line[0]), draft.text))
+    lines = [
+        line
+        for line in _SENTENCE.finditer(draft.text)
+        if code[line.start()] == "@" and _is_outside_brackets(code, line.start())
+    ]
+    is_refused = any(line.start() <= at <= line.end() for line in lines for at in errors)
+    return is_refused and draft.change(Change(*line.span(), "") for line in lines)
+
+
+def as_typed(draft: Draft, errors: Collection[int]) -> bool:
+    """Undoes curly quotes, invisible characters, HTML's entities and Markdown's bold `global`."""
+    code = blank_comments_and_strings(draft.text)
+    changes = [Change(*quote.span(), '"') for quote in _CURLY_QUOTE.finditer(code)]
+    changes += (Change(*each.span(), "") for each in _INVISIBLE.finditer(code))
+    if "&lt;" in code:
+        changes += (Change(*each.span(), unescape(each[0])) for each in _ENTITY.finditer(code))
+    for word in _BOLD_QUALIFIER.finditer(code):
+        if any(word.start() <= at <= word.end() + 1 for at in errors):
+            changes.append(Change(*word.span(), f"__{word[1]}__"))
+    # The rest of a line moves left, as an entity may be part of a token such as `<<<`.
+    return draft.change(_closed_up(draft.text, sorted(changes)))
+
+
+def _closed_up(text: str, changes: list[Change]) -> Iterator[Change]:
+    for _, group in groupby(changes, key=lambda change: text.rfind("\n", 0, change.start)):
+        line = list(group)
+        end = (text + "\n").index("\n", line[-1].end)
+        starts = [*(change.start for change in line[1:]), end]
+        parts = (c.text + text[c.end : until] for c, until in zip(line, starts, strict=True))
+        yield Change(line[0].start, end, "".join(parts))
+
+
+def _is_outside_brackets(code: str, offset: int) -> bool:
+    closed = all(code.count(a, 0, offset) == code.count(b, 0, offset) for a, b in ("{}", "()"))
+    return closed and not code.endswith("\\\n", 0, offset)
 
 
 def close_braces(draft: Draft) -> bool:
@@ -92,6 +140,16 @@ def elisions(draft: Draft, errors: Collection[int]) -> bool:
 
 def _in_kernel_head(stream: Tokens, opener: int) -> bool:
     return any(stream.text(opener - back) == "__global__" for back in (2, 3, 4))
+
+
+def in_body(stream: Tokens, position: int) -> bool:
+    """Whether the nearest open brace is that of a function or of a statement in one."""
+    depth = 0
+    for earlier in range(position - 1, -1, -1):
+        depth += (stream.text(earlier) == "}") - (stream.text(earlier) == "{")
+        if depth < 0:
+            return stream.text(earlier - 1) in _BEFORE_A_BODY
+    return False
 
 
 def _in_function(stream: Tokens, position: int) -> bool:

@@ -55,6 +55,23 @@ class Use(NamedTuple):
         )
 
     @property
+    def is_statement(self) -> bool:
+        """A name alone does nothing, so it is a macro for statements, such as `CLEAN_UP;`."""
+        stream, name = self.stream, self.stream[self.first]
+        keyword = stream.text(stream.enclosing(self.first - 1)[0] - 1)
+        starts = self.before() in (";", "{", "}", "else") or (
+            self.before() == ")" and keyword in ("if", "for", "while")
+        )
+        semicolon = self.first - 1 if self.before() == ";" else self.first
+        in_for = stream.text(stream.enclosing(semicolon)[0]) == "("
+        if not starts or in_for or self.after != self.first + 1:
+            return False
+        ends = self.following().isidentifier() or (self.following() == "}" and self.before() != "{")
+        return self.following() == ";" or (
+            ends and name.text.isupper() and stream.ends_line(self.first)
+        )
+
+    @property
     def is_type(self) -> bool:
         before, following = self.before(), self.following()
         stars = 0

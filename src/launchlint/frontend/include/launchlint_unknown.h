@@ -35,8 +35,17 @@ struct __ll_any {
   __LL_ANYWHERE __ll_value &operator--(int);
 };
 
-#define __LL_UNKNOWN_TYPE(T) using __ll_any::__ll_any; using __ll_any::operator=; \
+#define __LL_UNKNOWN_MEMBERS using __ll_any::operator=; \
   __LL_ANYWHERE __ll_value *begin() const; __LL_ANYWHERE __ll_value *end() const;
+#define __LL_UNKNOWN_TYPE(T) using __ll_any::__ll_any; __LL_UNKNOWN_MEMBERS
+/* Nothing converts to a value, so `?:` takes the type of its other arm. */
+#define __LL_UNKNOWN_VALUE(T) __LL_UNKNOWN_MEMBERS
+
+template <bool... B> struct __ll_flags;
+#define __LL_UNKNOWN_OVERLOAD(name) \
+  template <class... A, __LL_WHEN(!__is_same(__ll_flags<false, __LL_IS_ANY(A)...>, \
+                                             __ll_flags<__LL_IS_ANY(A)..., false>))> \
+  __LL_ANYWHERE __ll_value &name(A &&...) __LL_UNKNOWN_BODY
 
 #define __LL_OPERATOR(Result, op) \
   template <class A, class B, __LL_WHEN(__LL_IS_ANY(A) || __LL_IS_ANY(B))> \

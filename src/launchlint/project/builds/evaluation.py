@@ -18,6 +18,7 @@ from launchlint.source.paths import inside, relative
 T = TypeVar("T")
 
 MAX_STEPS = 300_000
+SOME_MACRO = "-D" + UNKNOWN  # a definition whose very name could not be evaluated
 _CHARACTERS_PER_STEP = 200
 _WILDCARD = re.compile(r"[*?\[]")
 # Whatever a project's default is, it is the build with GPU code that is being checked.

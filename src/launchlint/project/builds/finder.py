@@ -10,6 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from launchlint.project.builds.evaluation import (
+    SOME_MACRO,
     BuildFiles,
     Compilation,
     Compilations,
@@ -27,6 +28,7 @@ MAX_SEARCH_PASSES = 12  # for a source that the usual build leaves out
 _CMAKE, _SETUP, _MAKE = "CMakeLists.txt", "setup.py", ("GNUmakefile", "makefile", "Makefile")
 _FORCED_INCLUDE = re.compile(r"\S.*-include\b")  # at the start of a line it is make's directive
 _DEFINING_LINE = re.compile(r"(?i)^.*(?:-D|defin).*", re.MULTILINE)
+_NAME = re.compile(r"(?:-D)?([A-Za-z_]\w*)")
 
 Flipped = frozenset[str]
 
@@ -59,6 +61,7 @@ class Builds:
         self._ways: dict[tuple[str, str, Flipped], list[Way]] = {}
         self._usual: dict[str, tuple[str, Flipped] | None] = {}
         self._abandoned: set[str] = set()
+        self._with_nameless_macro: set[tuple[str, str]] = set()  # sources, each with its build
 
     def usual(self, source: str) -> Command:
         build = self._build_of(source)
@@ -83,15 +86,20 @@ class Builds:
             path for each in tried for path in self._pass(source, build[0], each).evaluation.read
         }
         cut = len(tried) == MAX_PASSES or build[0] in self._abandoned
+        undecided = set(self._macros_in(read) if cut else ())
+        if (source, build[0]) in self._with_nameless_macro:
+            named = {macro_name(each) for way in found.values() for each in way.command.defines}
+            words = _NAME.findall(" ".join(map(self._files.text, read)))
+            undecided |= set(words) - named
         return Ways(
             tuple(found.values()),
-            self._macros_in(read) if cut else (),
+            tuple(sorted(undecided)),
             tuple(sorted(read.union(self.candidates(source)))),
         )
 
     def _macros_in(self, paths: set[str]) -> tuple[str, ...]:
         lines = (line for path in paths for line in _DEFINING_LINE.findall(self._files.text(path)))
-        return tuple(sorted(set(re.findall(r"(?:-D)?([A-Za-z_]\w*)", " ".join(lines)))))
+        return tuple(sorted(set(_NAME.findall(" ".join(lines)))))
 
     def _build_of(self, source: str) -> tuple[str, Flipped] | None:
         """The nearest build that compiles it, with the fewest unusual conditions."""
@@ -151,6 +159,8 @@ class Builds:
             try:
                 found = compilations(source) if compilations else []
                 commands = [self._command(each, evaluation) for each in dict.fromkeys(found)]
+                if any(word.startswith(SOME_MACRO) for each in found for word in each.words):
+                    self._with_nameless_macro.add((source, path))
             except (Refused, ValueError):  # quotes that do not close would stop the build too
                 commands = []
             except (TooLong, RecursionError):

@@ -116,6 +116,9 @@ class Library:
             for field, value in fields.items():
                 owner = self._evaluation.charge(owner.replace(f"{{{field}}}", text_of(value)))
             return self.filled(owner, "{}", parts).replace("{", UNKNOWN)
+        if isinstance(owner, dict) and name in ("items", "keys", "values"):
+            self._evaluation.charge(steps=len(owner) // 8)
+            return [list(each) if name == "items" else each for each in getattr(owner, name)()]
         if name not in _METHODS.get(type(owner), ()) or is_unknown(owner):
             return Opaque()
         self._evaluation.charge(steps=len(owner) // 8)

@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import Any
 
 from launchlint.project.builds.evaluation import (
+    SOME_MACRO,
     Compilation,
     Compilations,
     Evaluation,
@@ -83,11 +84,15 @@ class _Script:
 
     def compilations(self, source: str) -> list[Compilation]:
         cuda = kind_of(source) == "cuda"
-        return [
-            Compilation(tuple(_words(extension, cuda)), self._folder, cuda)
-            for extension in self._extensions
-            if source in (absolute(self._folder, text_of(s)) for s in _list(extension["sources"]))
-        ]
+        found, perhaps = [], False
+        for extension in self._extensions:
+            sources = [absolute(self._folder, text_of(s)) for s in _list(extension["sources"])]
+            words = tuple(_words(extension, cuda))
+            if source in sources:
+                found.append(Compilation(words, self._folder, cuda))
+            elif any(map(is_unknown, sources)):
+                perhaps |= any(word.startswith("-D") for word in words)
+        return found or [Compilation((SOME_MACRO,), self._folder, cuda)] * perhaps
 
     def run(self, statements: Sequence[ast.stmt]) -> None:
         for node in statements:
@@ -296,16 +301,18 @@ def _attribute(owner: Any, name: str) -> Any:
 
 
 def _list(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list) else [Opaque()]
+    return list(value) if isinstance(value, list | dict) else [Opaque()]
 
 
 def _words(extension: dict[str, Any], cuda: bool) -> Iterator[str]:
     yield from ("-I" + text_of(folder) for folder in _list(extension.get("include_dirs")))
-    for macro in _list(extension.get("define_macros")):
+    for macro in _list(extension.get("define_macros") or []):
         name, value = (*_list(macro), None)[:2]
         yield f"-D{text_of(name)}" + ("" if value is None else f"={text_of(value)}")
     yield from ("-U" + text_of(name) for name in _list(extension.get("undef_macros")))
     extra = extension.get("extra_compile_args")
     if isinstance(extra, dict):
         extra = extra.get("nvcc") if cuda else extra.get("cxx", extra.get("gcc"))
-    yield from map(text_of, _list(extra))
+    yield from (
+        SOME_MACRO if word == UNKNOWN else word for word in map(text_of, _list(extra or []))
+    )

@@ -9,8 +9,10 @@ from math import prod
 from typing import NamedTuple
 
 from launchlint.project.builds.finder import Way, Ways
+from launchlint.frontend.clang.request import ParseRequest
 from launchlint.project.flags import UNKNOWN, Command, macro_name
 from launchlint.project.layout import Layout, Recipe
+from launchlint.project.variants.missing import open_condition
 from launchlint.project.variants.pieces import Needs, Pieces, needs_of
 from launchlint.project.variants.targets import Choice, choices, chosen, may_vary
 from launchlint.source.paths import relative
@@ -64,19 +66,20 @@ def plan(
     names: Iterable[str],
     places: Iterable[tuple[str, int]],
     unread: str,
+    missing: Sequence[str] = (),
 ) -> Plan:
     """For the code that has these names and places. The first unit holds the entry point."""
     others = [layout.recipe_with(u, w.command) for u in builds for w in builds[u].found[1:]]
     texts = {p: t for r in (*recipes.values(), *others) for p, t in texts_of(layout, r).items()}
     plain = all(map(_says_nothing, builds.values()))
-    if plain and not unread and not any(map(may_vary, texts.values())):
+    if plain and not unread and not missing and not any(map(may_vary, texts.values())):
         return Plan()
     needs = needs_of({path: _pieces(text) for path, text in texts.items()}, names, places)
     worlds = _worlds(layout, builds, needs)
     requests = [recipe.request for recipe in recipes.values()]
     axes = list(choices(needs, requests, _architectures(builds, recipes)))
     count = len(worlds) * prod(map(len, axes))
-    doubt = _doubt(builds, needs, unread)
+    doubt = _doubt(builds, needs, unread) or _missing_macro(needs, texts, missing, builds, requests)
     if count > MAX_VARIANTS or (count - 1) * sum(map(len, texts.values())) > MAX_CHARACTERS:
         causes = [f"`{axis[0].macro}`" for axis in axes] + ["the build"] * (len(worlds) > 1)
         doubt = doubt or f"its code depends on {', '.join(causes[:3])} in too many ways to check"
@@ -155,6 +158,19 @@ def _facts(commands: Iterable[Command], needs: Needs) -> tuple[str, ...]:
     return tuple(dict.fromkeys(facts))[:_FACTS_SHOWN]
 
 
+def _missing_macro(
+    needs: Needs,
+    texts: Mapping[str, str],
+    missing: Sequence[str],
+    builds: Mapping[str, Ways],
+    requests: Iterable[ParseRequest],
+) -> str:
+    commands = [way.command for ways in builds.values() for way in ways.found]
+    given = {macro_name(each) for source in (*commands, *requests) for each in source.defines}
+    given.update(name for command in commands for name in command.undefines)
+    return open_condition(needs, texts.values(), missing, given)
+
+
 def _doubt(builds: Mapping[str, Ways], needs: Needs, unread: str) -> str:
     """Code that uses an unknown value does not parse, but an #if would take it for 0."""
     for ways in builds.values():
@@ -164,7 +180,7 @@ def _doubt(builds: Mapping[str, Ways], needs: Needs, unread: str) -> str:
                     origin = dict(command.origins)[name]
                     return f"an #if tests `{name}`, whose value could not be evaluated ({origin})"
         if open_names := sorted(needs.tested.intersection(ways.undecided)):
-            return f"the build may define `{open_names[0]}`, in too many ways to follow"
+            return f"the build may define `{open_names[0]}`, in a way that could not be followed"
     if unread and needs.tested:
         return f"an #if may depend on {relative(unread)}, which lies outside the project"
     return ""
