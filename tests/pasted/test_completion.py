@@ -296,6 +296,13 @@ def test_sources_that_are_pairs_bring_the_first_bindings(tmp_path):
     assert ([f["severity"] for f in alarms(report)], report["problems"]) == (["error"], [])
 
 
+def test_only_a_fatal_log_ends_the_run(tmp_path):
+    text = program(first='int n = 1000; if (n % 256) LOG(LEVEL) << "uneven";').replace("GUARD", "")
+    levels = {level: {"a.cu": text.replace("LEVEL", level)} for level in ("FATAL", "INFO")}
+    found = check_programs(tmp_path, levels)
+    assert [len(alarms(found[level])) for level in levels] == [0, 1]
+
+
 def test_a_moved_launch_keeps_its_place(reports):
     [launch] = reports["bad-loose-first"]["launches"]
     assert (launch["line"], launch["column"]) == (3, 14)

@@ -8,8 +8,8 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from launchlint.project.builds.finder import Way, Ways
 from launchlint.frontend.clang.request import ParseRequest
+from launchlint.project.builds.finder import Way, Ways
 from launchlint.project.flags import UNKNOWN, Command, macro_name
 from launchlint.project.layout import Layout, Recipe
 from launchlint.project.variants.missing import open_condition
@@ -166,7 +166,8 @@ def _missing_macro(
     requests: Iterable[ParseRequest],
 ) -> str:
     commands = [way.command for ways in builds.values() for way in ways.found]
-    given = {macro_name(each) for source in (*commands, *requests) for each in source.defines}
+    given = {macro_name(each) for request in requests for each in request.defines}
+    given.update(macro_name(each) for command in commands for each in command.defines)
     given.update(name for command in commands for name in command.undefines)
     return open_condition(needs, texts.values(), missing, given)
 

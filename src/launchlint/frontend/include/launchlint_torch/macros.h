@@ -40,9 +40,9 @@ template <class... A> std::string str(const A &...) { return __ll_unknown_text()
 #define AT_ERROR(...) do { throw ::c10::Error(); } while (0)
 #define C10_THROW_ERROR(...) throw ::c10::Error()
 #ifndef LOG
-#define LOG(severity) std::cerr
+#define LOG(severity) ((#severity[0] == 'F' ? abort() : (void)0), std::cerr)
 #endif
-#define LOG_IF(severity, condition) if (condition) std::cerr
+#define LOG_IF(severity, condition) if (condition) LOG(severity)
 #define TORCH_WARN(...) ;
 #define TORCH_WARN_ONCE(...) ;
 #define TORCH_INTERNAL_ASSERT_DEBUG_ONLY(...) ;
