@@ -30,6 +30,7 @@
 
 namespace c10 {
 struct Error : std::exception {};
+template <bool fatal> void __end_if() { if (fatal) throw Error(); }
 /* Takes any argument, a braced list too, that an unmodelled operation ignores. */
 struct __Ignored { template <class... A> __Ignored(const A &...) {} };
 template <class... A> std::string str(const A &...) { return __ll_unknown_text(); }
@@ -40,7 +41,7 @@ template <class... A> std::string str(const A &...) { return __ll_unknown_text()
 #define AT_ERROR(...) do { throw ::c10::Error(); } while (0)
 #define C10_THROW_ERROR(...) throw ::c10::Error()
 #ifndef LOG
-#define LOG(severity) ((#severity[0] == 'F' ? abort() : (void)0), std::cerr)
+#define LOG(severity) (::c10::__end_if<#severity[0] == 'F'>(), std::cerr) /* FATAL */
 #endif
 #define LOG_IF(severity, condition) if (condition) LOG(severity)
 #define TORCH_WARN(...) ;
