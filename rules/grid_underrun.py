@@ -7,7 +7,8 @@ for sizes that are no multiple of the block.
 
 The rule fires when the kernel's own guard admits an index that no thread has, or when part of an
 output is read although nothing wrote it. It is a note if the user or an unseen caller gives the
-number of blocks apart from the size of the work.
+number of blocks apart from the size of the work, or if the user chooses the block size of a kernel
+that has no guard.
 
 ## Example
 
@@ -133,6 +134,8 @@ def _short_grid(analysis: Analysis, launch: Launch, work: Unreached) -> Finding:
 def _unwritten(analysis: Analysis, launch: Launch, gap: Gap) -> Finding:
     example, size = gap.example, gap.element_size
     index, count = gap.byte // size, gap.extent // size
+    if not launch.limits:  # written for whole blocks, so the user's has to divide the work
+        example = analysis.tuned(example, launch.threads)
     return finding(
         example,
         f"no {wording.thread_noun(launch)} writes element {index} of the {count} in "

@@ -91,6 +91,11 @@ QUIET = {
     "exits-later": (UNGUARDED, f'{WHOLE} if (getenv("A")) exit(2); if (n % 256) exit(1);'),
     "tuned-block": (GUARDED, "k<<<(n + t - 1) / t, t>>>(make(n), n, 0);"),
     "tuned-padding": (UNGUARDED, "int b = (n + t - 1) / t; k<<<b, t>>>(make(b * t), n, 0);"),
+    "tuned-whole-blocks": (
+        UNGUARDED,
+        "float *a = make(n), last; k<<<n / t, t>>>(a, n, 0);"
+        "cudaMemcpy(&last, a + n - 1, 4, cudaMemcpyDeviceToHost); return last > 0;",
+    ),
     "tuned-grid": (GUARDED, "k<<<t, 256>>>(make(n), n, 0);"),
     "cube-of-4-gigabytes": (GUARDED, "k<<<1, n>>>(make((size_t)n * n * n), n, 0);"),
     "wrap-in-negative-grid": (GUARDED, "k<<<(short)(40 - t) * 9u / 9u, 256>>>(make(n), n, 0);"),
