@@ -44,9 +44,10 @@ def measure(command: Sequence[str | Path], folder: Path, env: dict[str, str] | N
 class Launchlint:
     """This environment's launchlint, with its bytecode compiled as an installation has it."""
 
-    def __init__(self, scratch: Path, jobs: int) -> None:
+    def __init__(self, scratch: Path, jobs: int, notes: bool = False) -> None:
         self.scratch = scratch
         self.jobs = jobs
+        self._flags = ["--notes"] * notes
         self._env = {
             **os.environ,
             "PYTHONDONTWRITEBYTECODE": "",
@@ -63,7 +64,7 @@ class Launchlint:
         with TemporaryDirectory(dir=self.scratch) as empty:
             options = ["--format=json", f"--jobs={self.jobs}", f"--cache-dir={cache or empty}"]
             command = [sys.executable, "-m", "launchlint", "check", *options]
-            command += map(str, paths or ["."])
+            command += [*self._flags, *map(str, paths or ["."])]
             return measure(command, folder, self._env)
 
 

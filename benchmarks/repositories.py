@@ -15,7 +15,8 @@ from typing import Any
 from measuring import Launchlint, print_table, report_of
 
 Results = dict[str, dict[str, Any]]  # by checkout: its JSON report, with commit, time and memory
-COUNTS = ("listed", "analysed", "proved", "faulty", "unknown", "errors", "warnings", "problems")
+LAUNCHES = ("listed", "analysed", "proved", "faulty", "unknown")
+COUNTS = (*LAUNCHES, "errors", "warnings", "notes", "problems", "unparsed")
 
 
 def run(arguments: argparse.Namespace) -> Results:
@@ -26,7 +27,7 @@ def run(arguments: argparse.Namespace) -> Results:
         sys.exit(f"{arguments.checkouts} has no checkouts")
     results: Results = {}
     with TemporaryDirectory() as scratch:
-        launchlint = Launchlint(Path(scratch), arguments.jobs)
+        launchlint = Launchlint(Path(scratch), arguments.jobs, arguments.notes)
         cache = arguments.cache_dir and arguments.cache_dir.resolve()
         for name in arguments.only or folders:
             print(f"checking {name}", file=sys.stderr)
@@ -55,7 +56,9 @@ def counts(result: dict[str, Any]) -> Counter[str]:
         unknown=verdicts["unknown"],
         errors=severities["error"],
         warnings=severities["warning"],
+        notes=severities["note"],
         problems=len(result["problems"]),
+        unparsed=len({problem["path"] for problem in result["problems"] if not problem["limit"]}),
     )
 
 
@@ -95,6 +98,7 @@ def changes(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
         findings = {
             f"{place(found)}: {found['severity']}[{found['rule']}] {found['message']}"
             for found in result["findings"]
+            if found["severity"] != "note"
         }
         return findings | {f"{place(p)}: problem: {p['message']}" for p in result["problems"]}
 
@@ -140,6 +144,7 @@ def main() -> None:
     running.add_argument("--only", nargs="+", metavar="NAME")
     running.add_argument("--save", type=Path, metavar="FILE")
     running.add_argument("--jobs", type=int, default=0, help="default: every core")
+    running.add_argument("--notes", action="store_true", help="look for notes too")
     running.add_argument("--cache-dir", type=Path, help="default: an empty cache for each")
     commands.add_parser("show", help="print a saved run's table").add_argument("saved", type=Path)
     comparing = commands.add_parser("diff", help="print what changed between two saved runs")
