@@ -71,6 +71,7 @@ CASES = {
         device("for (int i = t; i < 90; i += i / 2 + 1) d[i * 40000000 / 40000000] = 0;"),
     ),
     "minus-one-as-size": ("safe", device("size_t none = -1; d[(int)none + 1] = 0;")),
+    "below-zero-and-back": ("safe", device("d[(threadIdx.x - 3u) / 2 * 2 + 4] = 0;")),
     "local-member": (LOCAL, device("S s; s.bins[t % 11] = 0;", BINS)),
     "member": (GRID, device("((S *)d)->bins[t % 11] = 0;", BINS)),
     "member-fits": ("safe", device("((S *)d)[t % 9].bins[t % 10] = 0;", BINS)),

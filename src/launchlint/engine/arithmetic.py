@@ -51,6 +51,7 @@ from launchlint.solver.terms import (
     const,
     in_order,
     serial,
+    subterms,
 )
 
 Operation = ir.Binary | ir.Unary | ir.Update | ir.Cast
@@ -209,6 +210,7 @@ def fitted(
         exact = small_high <= most and (small_low if type.signed else low) >= least
     deliberate = type.size < 4 and (not isinstance(node, ir.Cast) or node.explicit)
     deliberate |= not exact and getattr(node, "op", "") == "<<" and term.parts != {}
+    deliberate |= not exact and getattr(node, "op", "") == "+" and _is_below_zero(bounds, term)
     unfollowed = term.mentions(*OPAQUE_KINDS)
     checked = unfollowed and getattr(node, "op", "") == "*" and _is_checked(bounds, term)
     if (high > most or type.signed) and not deliberate and (checked or not unfollowed):
@@ -227,6 +229,12 @@ def fitted(
         )
         marks = joined(marks, frozenset((mark,)))
     return Int(term if exact else wrap(term, least, most - least + 1), marks)
+
+
+def _is_below_zero(bounds: Bounds, term: Term) -> bool:
+    """Whether it holds an unsigned value that stands for a negative one. Adding wraps that back."""
+    wrapped = (part for part in subterms([term]) if part.op == "wrap" and not part.args[1].value)
+    return any(bounds.small.range(part.args[0])[0] < 0 for part in wrapped)
 
 
 def _is_checked(bounds: Bounds, term: Term) -> bool:
