@@ -80,6 +80,21 @@ PROGRAMS = {
         "error",
         "safe",
     ),
+    "loose-global": (
+        f"int n = 1024;\nvoid shrink() {{ n = 1000; }}\n{KERNEL}shrink();\n{ALLOCATE}{LAUNCH}",
+        "error",
+        "safe",
+    ),
+    "unclosed-main": (f"int main() {{ int n = 1000;\n{ALLOCATE}{LAUNCH}{KERNEL}", "error", "safe"),
+    "parameter-pack": (
+        program(
+            "template <class... A> int last(A... a)"
+            " { dim3 d(a...); int v[] = {(a)...}; return v[1]; }",
+            "string name; int n = last(1, 1000);",
+        ),
+        "error",
+        "safe",
+    ),
     "old-standard": (program(first="int requires = 1000; int n = requires;"), "error", "safe"),
     "prose": (
         f"Here's my kernel:\n{KERNEL}and I call it like this:\nint n = 1000;\n{ALLOCATE}{LAUNCH}"
@@ -196,6 +211,11 @@ PROGRAMS = {
         "warning",
         "unknown",
     ),
+    "hidden-member": (
+        f"{KERNEL}void Solver::step() {{\nint n = 1000; this->n = 1024;\n{ALLOCATE}{LAUNCH}}}\n",
+        "warning",
+        "safe",
+    ),
     "constructor": (
         f"{KERNEL}Solver::Solver(int n) : size(n) {{\n{ALLOCATE}{LAUNCH}}}\n",
         "warning",
@@ -230,6 +250,15 @@ UNDECIDED = {
     )
     .replace("float *out; cudaM", "cudaM")
     .replace("GUARD", "if (i < n)"),
+    "defined-twice": program(KERNEL.replace("GUARD", "if (i < n)")).replace("GUARD", ""),
+    "kernel-cut-off": f"int main() {{ int n = 1024;\n{ALLOCATE}{LAUNCH}}}\n"
+    + KERNEL.replace("GUARD", "").removesuffix("}\n"),
+    "elided-axis": program(first="int n = 1024; dim3 block(256, ...);")
+    .replace("256>>>", "block>>>")
+    .replace("GUARD", ""),
+    "elided-list": program(first="vector<int> h = {1, 2, ...}; int n = h.size();")
+    .replace("(n + 255) / 256, 256", "1, 3")
+    .replace("GUARD", ""),
     "kernel-left-out": program().replace(KERNEL, ""),
     "copied-object": program(
         EIGEN,

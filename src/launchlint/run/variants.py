@@ -22,6 +22,7 @@ def in_every_variant(
     if first is None:
         return EntryResult()
     found = _plan(project, usual)
+    found = found._replace(doubt=found.doubt or _kernel_defined_twice(usual))
     if found == Plan():
         return first
     analysed: list[tuple[LinkedProgram, EntryResult | None]] = [(usual, first)]
@@ -53,6 +54,15 @@ def _plan(project: Project, program: LinkedProgram) -> Plan:
         next(iter(layout.refused(included)), ""),
         [name for unit in program.units.values() if unit for name in unit.summary.missing],
     )
+
+
+def _kernel_defined_twice(program: LinkedProgram) -> str:
+    """A paste may show two versions of a kernel, of which the parser keeps the first."""
+    messages = {e.message for unit in program.units.values() if unit for e in unit.summary.errors}
+    for symbol in program.executed() if messages else ():
+        if symbol.kind == "kernel" and f"redefinition of '{symbol.name}'" in messages:
+            return f"`{symbol.name}` is defined twice, and only the first was read"
+    return ""
 
 
 def _fails_to_parse(program: LinkedProgram, usual: LinkedProgram) -> bool:

@@ -9,6 +9,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from launchlint.frontend.completion.draft import Change, Draft, Tokens
+from launchlint.frontend.completion.uses import OPAQUE_VALUE
 from launchlint.platforms import GPU_WORDS
 from launchlint.source.tokens import DIRECTIVE, OPENERS, blank, blank_comments_and_strings
 
@@ -100,8 +101,15 @@ def close_braces(draft: Draft) -> bool:
     missing = code.count("{") - code.count("}")
     if missing <= 0 or re.search(r"#\s*el", code) or not code.rstrip().endswith((";", "}", "...")):
         return False
-    end = len(draft.text)
-    return draft.change([Change(end, end, "\n" + "}" * missing)])
+    stream, end = draft.without_directives(), len(draft.text)
+    last = list(chunks(stream))[-1]
+    inside = (each for each in stream.all[last.first + 1 :] if each.text == "__global__")
+    kernel = next((each for each in inside if stream.depth(stream.at(each.start))), None)
+    if kernel and stream.depth(stream.at(kernel.start)) == missing:
+        end = kernel.start
+    # What is cut from a kernel may be any access.
+    rest = "" if _ON_DEVICE.isdisjoint(last.words) else "..."
+    return draft.change([Change(end, end, "\n" * (end == len(draft.text)) + rest + "}" * missing)])
 
 
 def elisions(draft: Draft, errors: Collection[int]) -> bool:
@@ -117,10 +125,20 @@ def elisions(draft: Draft, errors: Collection[int]) -> bool:
         alone = not in_brackets and (before in ("", ";", "{", "}", ")", "else") or before[0] == ".")
         declares = _in_kernel_head(stream, opener)
         exact = draft.text.startswith("...", token.start) and len(token.text) == 3
-        if exact and not (alone or declares or before == "=" or token.start in errors):
+        is_value = stream.text(opener) == "<<<" or _constructs(stream, opener)
+        is_plain = alone or declares or is_value or before == "="
+        expands = before not in ("", ";", "{", "}", "(", ",", "=", "<<<", "else")
+        if expands and after in ("}", ")", ",", ">>>") and not declares:
+            is_plain = False  # a parameter pack
+        if exact and not (is_plain or token.start in errors):
             continue
         name = f"{LEFT_OUT}{token.start}"
-        if alone and _in_function(stream, position):
+        if whole := _elided_list(stream, opener, name):
+            changes.append(whole)
+            continue
+        if is_value and (before, after) != ("<<<", ">>>"):
+            text = name
+        elif alone and _in_function(stream, position):
             text = "__ll_elided()" + ";" * (after != ";")
         elif alone:
             in_record = before != "" and stream.depth(position) > 0
@@ -136,6 +154,27 @@ def elisions(draft: Draft, errors: Collection[int]) -> bool:
             text = f"{name},{name}$" if (before, after) == ("<<<", ">>>") else name
         changes.append(Change(token.start, token.end, text))
     return draft.change(changes)
+
+
+def _constructs(stream: Tokens, opener: int) -> bool:
+    """In `dim3 block(16, ...)` the rest are not the default arguments."""
+    if stream.text(opener) != "(" or stream.text(stream.closer(opener) + 1) == "{":
+        return False
+    type, name = stream.text(opener - 2), stream.text(opener - 1)
+    declares = type.isidentifier() and type not in _STATEMENT_WORDS and name.isidentifier()
+    return "dim3" in (type, name) or (declares and in_body(stream, opener))
+
+
+def _elided_list(stream: Tokens, opener: int, name: str) -> Change | None:
+    """`= {1, 2, ...}` has an unknown length."""
+    if (stream.text(opener - 1), stream.text(opener)) != ("=", "{"):
+        return None
+    end = stream[stream.closer(opener)].end
+    if stream.text(opener - 2) != "]":
+        return Change(stream[opener].start, end, f"{OPAQUE_VALUE}()")
+    if stream.text(opener - 3) == "[":
+        return Change(stream[opener - 2].start, end, f"{name}]")
+    return None
 
 
 def _in_kernel_head(stream: Tokens, opener: int) -> bool:
@@ -228,6 +267,8 @@ def wrap_loose_statements(draft: Draft, errors: Collection[int]) -> bool:
         marks = (chunk for chunk in found if chunk.words[0] == "__ll_elided")
         draft.change(Change(stream[each.first].start, stream[each.last].end, "") for each in marks)
         return False
+    early = (chunk for chunk in found if chunk.first < statements[0].first)
+    early_are_shared = any(_is_variable(c.words) and _is_shared(stream, c, found) for c in early)
     top, body, moved_names = [], [], set[str]()
     for chunk in found:
         text = draft.text[
@@ -237,11 +278,13 @@ def wrap_loose_statements(draft: Draft, errors: Collection[int]) -> bool:
         moves = chunk in statements or (
             _is_variable(chunk.words) and not _is_prototype(stream, chunk)
         )
-        if moves and chunk not in statements and chunk.first < statements[0].first:
-            moves = _CONSTANT.isdisjoint(chunk.words) or not moved_names.isdisjoint(names)
+        if moves and chunk not in statements:
+            is_early = chunk.first < statements[0].first
+            stays = is_early and (early_are_shared or not _CONSTANT.isdisjoint(chunk.words))
+            stays = stays or ("(" not in chunk.words and _is_shared(stream, chunk, found))
+            moves = not stays or not moved_names.isdisjoint(names)
         if moves:
-            pairs = pairwise(chunk.words)
-            moved_names.update(a for a, b in pairs if b in "=;,([" and a.isidentifier())
+            moved_names.update(_declared_by(chunk))
         top.append(_only_directives(text) if moves or chunk.words == ["}"] else text)
         body.append(_only_conditionals(text if moves else _only_directives(text)))
     rest = draft.text[stream[len(stream.all) - 1].end :]
@@ -250,6 +293,22 @@ def wrap_loose_statements(draft: Draft, errors: Collection[int]) -> bool:
     head = f"\nint {'pasted_statements' if has_main else 'main'}() {{\n"
     draft.append_copy(head, "".join(body) + _only_conditionals(rest), "\n}\n", ranges[0][0])
     return True
+
+
+def _declared_by(chunk: Chunk) -> set[str]:
+    return {a for a, b in pairwise(chunk.words) if b in "=;,([" and a.isidentifier()}
+
+
+def _is_shared(stream: Tokens, variable: Chunk, found: list[Chunk]) -> bool:
+    """Whether a host function further down names it, so that it has to stay a global."""
+    names = _declared_by(variable)
+    return any(
+        token.text in names
+        for chunk in found
+        if chunk.first > variable.first and "{" in chunk.words and not _is_statement(chunk.words)
+        if _ON_DEVICE.isdisjoint(chunk.words)
+        for token in stream.all[chunk.first : chunk.last]
+    )
 
 
 def _only_directives(text: str) -> str:
@@ -273,6 +332,20 @@ def as_free_function(stream: Tokens, name_end: int) -> Iterator[Change]:
     while stream.text(body) not in ("{", ";", ""):
         body = stream.closer(body) + 1 if stream.text(body) == "(" else body + 1
     yield Change(stream[closer].end, stream[body].start, "")
-    for position in range(body, stream.closer(body)):
+    whole = range(name_end, stream.closer(body))
+    own = {stream.text(at + 1) for at in whole if _starts_declarator(stream, at + 1)}
+    for position in whole[body - name_end :]:
         if (stream.text(position), stream.text(position + 1)) == ("this", "->"):
-            yield Change(stream[position].start, stream[position + 1].end, "")
+            first, member = stream[position], stream[position + 2]
+            hidden = member.text in own  # by a parameter or a local
+            yield Change(first.start, member.end, "this$$" * hidden + member.text)
+
+
+def _starts_declarator(stream: Tokens, name: int) -> bool:
+    type = name - 1
+    while stream.text(type) in ("*", "&"):
+        type -= 1
+    word = stream.text(type)
+    is_product = type < name - 1 and stream.text(name + 1) not in ("=", ",", ")", ";")
+    is_type = word == ">" or (word.isidentifier() and word not in _STATEMENT_WORDS)
+    return is_type and not is_product
