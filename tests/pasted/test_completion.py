@@ -102,6 +102,11 @@ PROGRAMS = {
         "error",
         "safe",
     ),
+    "prose-abroad": (
+        f"Вот моё ядро:  \n{program()}为什么不行\uff1f\nAny\u00a0idea?\n",
+        "error",
+        "safe",
+    ),
     "web-page": (
         program(middle="puts(“go”);\u200b").replace("__global__", "global"),
         "error",

@@ -15,8 +15,10 @@ from launchlint.source.tokens import DIRECTIVE, OPENERS, blank, blank_comments_a
 
 LEFT_OUT = "left_out$"  # starts the name of a value that was written as `...`
 _NOT_CODE = re.compile(r"^[ \t]*(?:%%?[a-z]|![a-z./]|```).*", re.MULTILINE)
+_FULL_WIDTH_STOPS = "\u3002|\uff1a|\uff1f|\uff01".encode().decode("latin-1")
 _SENTENCE = re.compile(
-    r"^(?!(?:class|struct|enum|template)\b)[A-Za-z][a-z']*,?(?: [^\s;{}=/*]+)+(?<=[\w)])[.:?!]$",
+    r"^(?!(?:class|struct|enum|template)\b|.*::)(?:[A-Za-z][a-z']*,?[ \x80-\xff]|[\x80-\xff])"
+    rf"[^\n;{{}}=/*#]*(?:(?<=[\w)\x80-\xff])[.:?!]|{_FULL_WIDTH_STOPS})[ \t]*$",
     re.MULTILINE,
 )
 _CURLY_QUOTE = re.compile("“|”".encode().decode("latin-1"))
