@@ -14,16 +14,46 @@ def made(flags, host="NULL", context="context"):
     return f"out = clCreateBuffer({context}, {flags}, 256, {host}, NULL);"
 
 
-def part(origin):
+def part(origin, flags=0):
     region = f"cl_buffer_region r = {{{origin}, 64}};"
-    return f"{region} out = clCreateSubBuffer(out, 0, CL_BUFFER_CREATE_TYPE_REGION, &r, NULL);"
+    return f"{region} out = clCreateSubBuffer(out, {flags}, CL_BUFFER_CREATE_TYPE_REGION, &r, 0);"
 
 
+def filled(size):
+    return f"long zero = 0; clEnqueueFillBuffer(queue, out, &zero, 8, 0, {size}, 0, 0, 0);"
+
+
+def sized_by(type, query):
+    ask = f"{type} n; clGetDeviceInfo(device, CL_DEVICE_{query}, sizeof n, &n, NULL);"
+    return ask + "out = clCreateBuffer(context, 0, 64 * n, NULL, NULL);"
+
+
+def kernel(body):
+    return f"__kernel void run(__global int *out) {{ {body}; }}"
+
+
+LOOKUP = kernel("int x = out[out[0]]")
+UPLOAD = "int h[64] = {0}; clEnqueueWriteBuffer(queue, out, CL_TRUE, 0, 256, h, 0, 0, 0);"
+HALVES = "0, (__global half *)out + "
 CASES = {
     "write-only-written": ("safe", FILL, made("CL_MEM_WRITE_ONLY")),
     "write-only-read": (FORBIDDEN, ADD, made("CL_MEM_WRITE_ONLY")),
     "part-of-read-only": (FORBIDDEN, FILL, made("CL_MEM_READ_ONLY") + part(128)),
     "flags-not-known": ("unknown", FILL, made("argc > 1 ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE")),
+    "flags-exclude-each-other": ("unknown", FILL, made("CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY")),
+    "part-allows-more": ("unknown", FILL, made("CL_MEM_READ_ONLY") + part(0, "CL_MEM_WRITE_ONLY")),
+    "part-allows-less": ("safe", FILL, part(0, "CL_MEM_WRITE_ONLY")),
+    "part-of-a-part": ("unknown", FILL, "{" + part(0) + "}" + part(0)),
+    "upload-arrives": ("safe", LOOKUP, UPLOAD),
+    "upload-forbidden": ("unknown", LOOKUP, made("CL_MEM_HOST_READ_ONLY") + UPLOAD),
+    "fill-of-whole-patterns": ("safe", LOOKUP, filled(256)),
+    "fill-of-a-broken-pattern": ("unknown", LOOKUP, filled(252)),
+    "answer-fits": ("safe", FILL, sized_by("size_t", "MAX_WORK_GROUP_SIZE")),
+    "narrow-answer-fits": ("safe", FILL, sized_by("cl_uint", "MAX_COMPUTE_UNITS")),
+    "answer-does-not-fit": ("unknown", FILL, sized_by("cl_uint", "MAX_WORK_GROUP_SIZE")),
+    "halves-aligned": ("safe", kernel(f"vloada_half4({HALVES}4)"), ""),
+    "halves-anywhere": ("safe", kernel(f"vload_half4({HALVES}2)"), ""),
+    "halves-misaligned": ("error misaligned-access", kernel(f"vloada_half4({HALVES}2)"), ""),
     "part-aligned": ("safe", FILL, part(128)),
     "part-not-aligned": ("unknown", FILL, part(4)),
     "still-mapped": ("unknown", FILL, MAP),

@@ -25,11 +25,22 @@ from launchlint.solver.operators import mod
 from launchlint.solver.terms import FALSE, TRUE, ZERO
 
 # cl_mem_flags
+READ_WRITE = 1
 WRITE_ONLY = 2
 READ_ONLY = 4
 USE_HOST_PTR = 8
+ALLOC_HOST_PTR = 16
 COPY_HOST_PTR = 32
+HOST_WRITE_ONLY, HOST_READ_ONLY, HOST_NO_ACCESS = 0x80, 0x100, 0x200
 SVM_FINE_GRAIN_BUFFER = 0x400
+KERNEL_ACCESS = READ_WRITE | WRITE_ONLY | READ_ONLY
+HOST_ACCESS = HOST_WRITE_ONLY | HOST_READ_ONLY | HOST_NO_ACCESS
+_AT_MOST_ONE_OF = (
+    KERNEL_ACCESS,
+    HOST_ACCESS,
+    USE_HOST_PTR | ALLOC_HOST_PTR,
+    USE_HOST_PTR | COPY_HOST_PTR,
+)
 LEAST_BASE_ALIGNMENT = 128  # the size of a long16, on any full-profile device
 
 
@@ -38,6 +49,8 @@ class MemoryObject:
         self.family = family or []  # a buffer and its sub-buffers, which share their bytes
         self.host: Value | None = None  # the memory behind CL_MEM_USE_HOST_PTR
         self.first_contents: list[tuple[Region, Contents]] = []  # of that memory
+        self.flags = 0  # those that it was made with or inherited, if they are known
+        self.is_part = False  # a sub-buffer
         self.coarse = False  # shared virtual memory that the host has to map
 
 
@@ -78,8 +91,20 @@ def _restrict(call: CallSite, buffer: Region, position: int) -> None:
     if flags is None:
         why = "its flags are not known, and may forbid a kernel to read or to write it"
         call.memory.suspect([buffer], why, call.span)
+        return
+    if (made := object_of(buffer)) is not None:
+        made.flags |= flags
+    if any((flags & group).bit_count() > 1 for group in _AT_MOST_ONE_OF):
+        call.memory.suspect([buffer], "its flags exclude each other, so it is refused", call.span)
     elif flags & (READ_ONLY | WRITE_ONLY):
         buffer.kernels_may = "read" if flags & READ_ONLY else "write"
+
+
+def _part_refused(whole: MemoryObject, flags: int) -> bool:
+    """A sub-buffer has no parts or host memory of its own, and allows no more than its parent."""
+    limit = whole.flags & (READ_ONLY | WRITE_ONLY)
+    wider = bool(limit and flags & KERNEL_ACCESS & ~limit)
+    return whole.is_part or wider or bool(flags & (USE_HOST_PTR | ALLOC_HOST_PTR | COPY_HOST_PTR))
 
 
 def _create(first: int) -> Model:
@@ -129,8 +154,13 @@ def _create_sub_buffer(call: CallSite) -> Value:
         call.memory.suspect([part.region], why, call.span)
     call.memory.set_contents(part.region, Contents(filler("data")))
     made = object_of(part.region)
-    if made is not None and whole is not None and whole.host is not None:
-        made.host = moved(whole.host, origin)
+    if made is not None and whole is not None:
+        made.is_part = True
+        made.flags |= whole.flags & HOST_ACCESS
+        made.host = None if whole.host is None else moved(whole.host, origin)
+        if _part_refused(whole, call.constant(1) or 0):
+            why = "its parent or its flags do not suit a sub-buffer, so it is refused"
+            call.memory.suspect([part.region], why, call.span)
     if whole is None:
         for _, pointer in call.memory.live_targets(parent):
             call.memory.forget(pointer.region)

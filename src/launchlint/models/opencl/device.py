@@ -132,11 +132,16 @@ def _sub_group(call: CallSite) -> Value:
         count, index = (Variable("", "opaque", low, max(items.high, 1)) for low in (1, 0))
         size.axiom, lane.axiom = (size <= width) & (size <= maximum(items, 1)), lane < size
         count.axiom, index.axiom = count <= maximum(ceil_div(items, width), 1), index < count
-        for variable in (width, size, lane, count, index):
+        enqueued = count
+        if not _items(_thread(call)).uniform:  # a partial work-group may have fewer
+            enqueued = Variable("", "opaque", 1, count.high)
+            enqueued.axiom = (count <= enqueued) & (enqueued <= maximum(ceil_div(items, width), 1))
+        values = (width, size, lane, count, enqueued, index)
+        for variable in values:
             variable.fixed = True
         for variable in (size, lane, index):
             variable.depends = x.global_id.variables | y.global_id.variables | z.global_id.variables
-        answers[key] = dict(zip(_SUB_GROUPS, (width, size, lane, count, count, index), strict=True))
+        answers[key] = dict(zip(_SUB_GROUPS, values, strict=True))
     return Int(answers[key][call.name])
 
 
@@ -160,6 +165,9 @@ def _vector_access(write: bool, count: int, aligned: bool) -> Model:
         distance = arithmetic.byte_distance(call.arguments[index]) * stride
         address = moved(call.arguments[pointer], distance, marks_of(call.arguments[index]))
         _touch(call, pointer, address, const(count * element), write)
+        if aligned and count > 1:
+            whole = Type("record", f"half{count}", stride, alignment=stride)
+            call.memory.note_access(address, ZERO, write, call.node.span, whole, None, "type")
         return None if write else invented(call.node.type, "data")
 
     return model

@@ -23,13 +23,14 @@ SMALLEST_KERNEL_GROUP = 64
 SMALLEST_LOCAL_MEMORY = 32768  # the least that the full profile allows
 
 MAX_WORK_ITEM_DIMENSIONS, MAX_WORK_GROUP_SIZE, MAX_WORK_ITEM_SIZES = 0x1003, 0x1004, 0x1005
-LOCAL_MEM_SIZE = 0x1023
+MAX_COMPUTE_UNITS, LOCAL_MEM_SIZE = 0x1002, 0x1023
 MEM_SIZE, MEM_HOST_PTR = 0x1102, 0x1103
 KERNEL_NUM_ARGS = 0x1191
 DEVICE_LISTS = (0x1081, 0x1163)  # of a context, and of a program
 WORK_GROUP_SIZE, COMPILE_WORK_GROUP_SIZE, PREFERRED_MULTIPLE = 0x11B0, 0x11B1, 0x11B3
+_UINT_ANSWERS = (MAX_COMPUTE_UNITS, MAX_WORK_ITEM_DIMENSIONS, KERNEL_NUM_ARGS)
 _RANGES: dict[int | None, tuple[str, int, int]] = {
-    0x1002: ("CL_DEVICE_MAX_COMPUTE_UNITS", 1, 512),
+    MAX_COMPUTE_UNITS: ("CL_DEVICE_MAX_COMPUTE_UNITS", 1, 512),
     0x1010: ("CL_DEVICE_MAX_MEM_ALLOC_SIZE", 2**27, 2**38),
     0x101F: ("CL_DEVICE_GLOBAL_MEM_SIZE", 2**28, 2**40),
     0x1020: ("CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE", 2**16, 2**38),
@@ -119,11 +120,13 @@ def _query(answer: Answer) -> Model:
         query, room, result, needed = range(len(call.arguments) - 4, len(call.arguments))
         values = answer(call, call.constant(query))
         if not call.is_null(result):
-            if not values:
+            whole = UINT if call.constant(query) in _UINT_ANSWERS else SIZE
+            # With too little room, the call fails and gives nothing.
+            if not values or call.path.bounds.decide(call.term(room) < whole.size * len(values)):
+                values = []
                 call.memory.fill_bytes(call.arguments[result], call.term(room), filler("opaque"))
-            narrow = call.constant(room) == UINT.size
-            for position, value in enumerate(values[: 1 if narrow else None]):
-                type = POINTER if not isinstance(value, Int) else UINT if narrow else SIZE
+            for position, value in enumerate(values):
+                type = whole if isinstance(value, Int) else POINTER
                 call.write(result, type, value, position * type.size)
         if not call.is_null(needed):
             size: Term = Variable("", "opaque", 1, 2**30)

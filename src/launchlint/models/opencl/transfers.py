@@ -4,13 +4,21 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from launchlint.engine.memory.contents import filler
 from launchlint.engine.model import CallSite, Model
 from launchlint.engine.values import NULL_REGION, Int, Pointer, Value, moved, number
 from launchlint.facts.trace import Pending
 from launchlint.ir.types import SIZE, Type
 from launchlint.models.buffers import Shape, Side, allocate, defer, side, transfer
 from launchlint.models.opencl import layouts as opencl_layouts
-from launchlint.models.opencl.buffers import as_buffer, forget_relatives, object_of
+from launchlint.models.opencl.buffers import (
+    HOST_NO_ACCESS,
+    HOST_READ_ONLY,
+    HOST_WRITE_ONLY,
+    as_buffer,
+    forget_relatives,
+    object_of,
+)
 from launchlint.models.opencl.queues import (
     MAPPINGS,
     change_count,
@@ -18,7 +26,7 @@ from launchlint.models.opencl.queues import (
     queue_of,
     succeed,
 )
-from launchlint.solver.operators import ite
+from launchlint.solver.operators import ite, mod
 from launchlint.solver.terms import ZERO, Term
 
 MAP_READ = 1  # cl_map_flags
@@ -60,10 +68,18 @@ def _refresh(call: CallSite, host: Value, size: Term, blocking: int) -> None:
         defer(call, host, size, work)
 
 
+def _unless_forbidden(call: CallSite, target: Side, flag: int) -> None:
+    """The buffer's flags may forbid the host this transfer, and then nothing arrives."""
+    objects = (object_of(p.region) for _, p in call.memory.live_targets(call.arguments[1]))
+    if any(made is not None and made.flags & (flag | HOST_NO_ACCESS) for made in objects):
+        call.memory.fill_bytes(target.address, call.term(4), filler("opaque"))
+
+
 def _read(call: CallSite) -> None:
     buffer, host = _buffer(call, 1, call.arguments[3]), side(call, 5)
     opencl_layouts.note_download(call, buffer.address, host)
     _move(call, host, buffer, Shape(call.arguments[4]))
+    _unless_forbidden(call, host, HOST_WRITE_ONLY)
     _refresh(call, host.address, call.term(4), 2)
     finish_command(call, 6, 2)
 
@@ -71,6 +87,7 @@ def _read(call: CallSite) -> None:
 def _write(call: CallSite) -> None:
     buffer, host = _buffer(call, 1, call.arguments[3]), side(call, 5)
     _move(call, buffer, host, Shape(call.arguments[4]))
+    _unless_forbidden(call, buffer, HOST_READ_ONLY)
     opencl_layouts.note_upload(call, buffer.address, host)
     finish_command(call, 6, 2)
 
@@ -82,9 +99,12 @@ def _copy(call: CallSite) -> None:
     finish_command(call, 6)
 
 
-def _is_zero_pattern(call: CallSite, position: int) -> bool:
+def _is_zero_pattern(call: CallSite, position: int, *edges: Term) -> bool:
+    """A fill is refused unless its range is made of whole patterns."""
     size = call.constant(position + 1)
     if size not in (1, 2, 4, 8):
+        return False
+    if not all(call.path.bounds.decide(mod(each, size).equals(0)) for each in edges):
         return False
     pattern = call.memory.peek(call.arguments[position], Type("int", "", size))
     return number(pattern) is ZERO
@@ -92,7 +112,8 @@ def _is_zero_pattern(call: CallSite, position: int) -> bool:
 
 def _fill(call: CallSite) -> None:
     target = _buffer(call, 1, call.arguments[4])
-    _move(call, target, None, Shape(call.arguments[5]), _is_zero_pattern(call, 2))
+    zeros = _is_zero_pattern(call, 2, call.term(4), call.term(5))
+    _move(call, target, None, Shape(call.arguments[5]), zeros)
     opencl_layouts.note_upload(call, target.address, None)
     finish_command(call, 6)
 
@@ -173,7 +194,9 @@ def _svm_copy(call: CallSite) -> None:
 
 
 def _svm_fill(call: CallSite) -> None:
-    _move(call, side(call, 1), None, Shape(call.arguments[4]), _is_zero_pattern(call, 2))
+    _move(
+        call, side(call, 1), None, Shape(call.arguments[4]), _is_zero_pattern(call, 2, call.term(4))
+    )
     finish_command(call, 5)
 
 
