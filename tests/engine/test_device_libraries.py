@@ -52,6 +52,13 @@ def staged(copy):
     return device(body, "#include <cuda_pipeline.h>")
 
 
+def algorithm(call):
+    headers = "#include <thrust/sort.h>\n#include <curand.h>\n"
+    start = "int *a = ints(200), h[2] = {}; thrust::device_ptr<int> p(d); curandGenerator_t g;"
+    return host(f"{start}\n{call};\nat<<<1, 1>>>(d, h[1]);", headers)
+
+
+SHORT = "error size-mismatch"
 LOOKUP = "[](int a, int b) { int table[4] = {}; return table[a] + b; }"
 SORT = "cub::DeviceRadixSort::SortKeys(room, sort, a, b, 100000);"
 FLOATS = "STARPU_ASSERT(size == sizeof(float));"
@@ -120,6 +127,33 @@ CASES = {
         "error size-mismatch",
         device_wide("cudaMalloc(&room, sum); cub::DeviceScan::InclusiveSum(room, sum, a, d, 101);"),
     ),
+    "thrust-on-the-device": ("safe", algorithm("thrust::sort(thrust::device, d, d + 100)")),
+    "thrust-on-raw-pointers": (
+        "error device-pointer-on-host",
+        algorithm("thrust::sort(d, d + 100)"),
+    ),
+    "thrust-past-the-end": (SHORT, algorithm("thrust::fill_n(p, 101, 0)")),
+    "thrust-into-a-short-array": (
+        SHORT,
+        algorithm("thrust::inclusive_scan(thrust::cuda::par.on(0), a, a + 200, d)"),
+    ),
+    "thrust-keeps-only-some": (
+        "safe",
+        algorithm("thrust::unique_copy(thrust::device, a, a + 200, d)"),
+    ),
+    "thrust-scatters-on-the-host": (
+        "unknown",
+        algorithm("int v[] = {100}, to[] = {1}; thrust::scatter(v, v + 1, to, h)"),
+    ),
+    "thrust-in-a-kernel": (
+        "unknown",
+        device("thrust::reduce(thrust::device, d, d + 200);", "#include <thrust/reduce.h>"),
+    ),
+    "random-values-fit": ("safe", algorithm("curandGenerateUniformDouble(g, (double *)d, 50)")),
+    "random-values-counted-in-bytes": (
+        SHORT,
+        algorithm("curandGenerateNormal(g, (float *)d, 400, 0, 1)"),
+    ),
     "vote-is-the-rank": (
         "error grid-overrun",
         device(WARP + "d[99 + cg::binary_partition(warp, t % 2).meta_group_rank()] = 0;", GROUPS),
@@ -152,6 +186,10 @@ d[threadIdx.x - tile.thread_rank() + tile.size() - 1] = 0; }""",
     ),
     "floats-as-pairs": ("warning grid-overrun", codelet("float2", "nx", FLOATS)),
     "floats-as-half-as-many-pairs": ("safe", codelet("float2", "nx / 2", FLOATS)),
+    "wide-type-unchecked": ("unknown", codelet("float4", "nx")),
+    "wide-type-by-member": ("unknown", codelet("float3", "nx", "", "p[i].z = 0")),
+    "wide-type-counted-in-lanes": ("safe", codelet("float4", "nx / 4")),
+    "wide-type-checked": ("safe", codelet("float4", "nx", "STARPU_ASSERT(size == 16);")),
     "elements-as-bytes": ("safe", codelet("char", "nx * size")),
     "elements-of-the-pointers-type": ("safe", codelet("Point", "nx", "", "p[i].y = 0")),
     "resident-threads": ("safe", resident(256, "p.maxThreadsPerMultiProcessor")),

@@ -16,6 +16,7 @@ TORCH = """#include <torch/extension.h>
 template <class T> __global__ void each(T *d) { d[threadIdx.x] = 0; }
 void run(at::Tensor x) { %s }
 """
+ON_GPU = "TORCH_CHECK(x.is_cuda());"
 NODE = """void *arguments[] = {&d}; CUgraphNode node; CUgraph graph; cuGraphCreate(&graph, 0);
 CUfunction function; cudaGetFuncBySymbol(&function, (void *)each);
 CUDA_KERNEL_NODE_PARAMS p = {function, 1, 1, 1, %d, 1, 1, 0, arguments};
@@ -141,7 +142,7 @@ each<<<1, 9>>>(x.cuda().data_ptr<int>());""",
         TORCH % "TORCH_CHECK(!x.is_cuda() && x.numel() == 8); each<<<1, 8>>>(x.data_ptr<int>());",
     ),
     **{
-        f"{name}-{threads}": (outcome, TORCH % body.replace("THREADS", str(threads)))
+        f"{name}-{threads}": (outcome, TORCH % (ON_GPU + body.replace("THREADS", str(threads))))
         for name, body in {
             "strided": """auto y = at::empty_strided({2, 3}, {5, 1}, x.options().dtype(at::kInt));
 each<<<1, THREADS>>>(y.data_ptr<int>());""",

@@ -14,6 +14,11 @@ __global__ void grid(float *p, int64_t rows, int64_t columns, int64_t down, int6
     EACH(r, rows) for (int64_t c = 0; c < columns; c++) p[r * down + c * across] = 0;
 }
 __global__ void indexed(at::PackedTensorAccessor64<float, 1> a) { EACH(i, a.size(0)) a[i] = 0; }
+template <int N> __global__ void row(at::PackedTensorAccessor64<float, 2> a) {
+    EACH(r, a.size(0)) if (a.size(1) >= N) { float *p = &a[r][0]; p[N - 1] = 0; }
+}
+float *raw(const at::Tensor &t) { return t.contiguous().data_ptr<float>(); }
+void unseen();
 """
 ON_GPU = "TORCH_CHECK(x.is_cuda() && y.is_cuda() && x.numel() == y.numel());"
 MATRIX = "TORCH_CHECK(x.is_cuda() && x.dim() == 2); auto rows = x.size(0), columns = x.size(1);"
@@ -43,6 +48,20 @@ def summed(first, second):
     return op("auto out = at::empty_like(x); " + launch)
 
 
+def kept(before, pointer="p"):
+    return op(f"{before}; flat<<<1, 64>>>({pointer}, x.numel());")
+
+
+def by_rows(tensor, width, checks=ON_GPU):
+    return op(
+        f"auto t = {tensor}; row<{width}><<<1, 64>>>(t.packed_accessor64<float, 2>());", checks
+    )
+
+
+ORPHAN = "float *p = P(x.contiguous());"
+OWNED = "auto t = at::empty_like(x); float *p = P(t);"
+ALLOCATE = "auto other = at::empty_like(y);"
+SIDE_STREAM = "flat<<<1, 64, 0, at::cuda::getStreamFromPool()>>>"
 DENSE = "TORCH_CHECK(x.is_contiguous());"
 CASES = {
     "layout-unchecked": ("unknown", fill("x")),
@@ -123,6 +142,61 @@ CASES = {
         "unknown",
         floats("kFloat", "t.new_empty({0}); at::cumsum_out(u, t, 0)", 8),
     ),
+    "expanded-may-have-gaps": (
+        "unknown",
+        floats("kFloat", "t.clone()", "t.expand({2, 8}).is_contiguous() ? 8 : 16"),
+    ),
+    "mask-widens-the-result": (
+        "unknown",
+        floats("kFloat", "t.masked_fill(t.new_zeros({2, 8}, at::kBool), 0)", 16),
+    ),
+    "download-that-does-not-block-is-pinned": ("safe", floats("kFloat", "t.to(at::kCPU, true)", 8)),
+    "number-on-the-cpu-times-a-tensor": (
+        "safe",
+        floats("kFloat", "at::zeros({8}, (at::ones({}) * t).options().dtype(at::kFloat))", 8),
+    ),
+    "resized-to-channels-last": (
+        OVERRUN,
+        floats(
+            "kFloat", "t.resize_({1, 3, 4, 5}, at::MemoryFormat::ChannelsLast)", "u.stride(3) * 21"
+        ),
+    ),
+    "rectangular-identity": (OVERRUN, floats("kFloat", "at::eye(4, 2, t.options())", 9)),
+    "temporaries-of-the-launch": (
+        "safe",
+        op("add<<<1, 64>>>(P(x.clone()), P(x.contiguous()), P(y.contiguous()), x.numel());"),
+    ),
+    "orphan-used-at-once": ("safe", kept(ORPHAN)),
+    "orphan-then-an-allocation": ("unknown", kept(ORPHAN + ALLOCATE)),
+    "orphan-then-an-operation": ("unknown", kept(ORPHAN + "y + y")),
+    "orphan-then-unseen-code": ("unknown", kept("float *p = P(x.clone()); unseen()")),
+    "orphan-then-a-new-copy": ("unknown", kept(ORPHAN + ALLOCATE + "P(x.contiguous())")),
+    "orphan-dropped": ("safe", kept("raw(x);" + ALLOCATE, "P(x.contiguous())")),
+    "orphans-of-a-helper": ("unknown", op("add<<<1, 64>>>(raw(x), raw(y), raw(y), x.numel());")),
+    "no-copy-so-no-orphan": ("safe", kept(DENSE + ORPHAN + ALLOCATE)),
+    "owner-lives": ("safe", kept(OWNED + ALLOCATE)),
+    "owner-replaced": ("unknown", kept(OWNED + "t = y;" + ALLOCATE)),
+    "owner-may-be-replaced": ("unknown", kept(OWNED + "if (x.numel() > 9) t = y;" + ALLOCATE)),
+    "owner-out-of-scope": (
+        "unknown",
+        kept("float *p; { auto t = x.clone(); p = P(t); } y.clone()"),
+    ),
+    "owner-is-a-view": ("safe", kept(OWNED + "t = t.view({-1});" + ALLOCATE)),
+    "owner-is-a-reference": ("safe", kept("const auto &t = x.clone(); auto p = P(t); y.clone()")),
+    "owner-in-a-vector": (
+        "safe",
+        kept("std::vector<at::Tensor> v; v.push_back(x.clone()); auto p = P(v[0]); y.clone()"),
+    ),
+    "owner-of-either-branch": (
+        "safe",
+        kept("auto t = x.numel() > 9 ? x.clone() : y.clone(); auto p = P(t);" + ALLOCATE),
+    ),
+    "own-tensor-in-another-stream": ("unknown", op(OWNED + SIDE_STREAM + "(p, x.numel());")),
+    "callers-tensor-in-another-stream": ("safe", op(DENSE + SIDE_STREAM + "(P(x), x.numel());")),
+    "address-of-an-element": ("safe", by_rows("x", 1)),
+    "steps-from-an-element": ("unknown", by_rows("x", 2)),
+    "steps-in-a-checked-tensor": ("safe", by_rows("x", 2, ON_GPU + DENSE)),
+    "steps-in-a-dense-copy": ("safe", by_rows("x.contiguous()", 2)),
     "pointer-from-before-it-grew": (
         "unknown",
         op("float *p = P(t); t.resize_({16}); flat<<<1, 64>>>(p, 8);", EIGHT % "kFloat"),

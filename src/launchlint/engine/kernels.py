@@ -13,7 +13,7 @@ from launchlint.engine.memory import indexing, interior, memory
 from launchlint.engine.memory.contents import filler
 from launchlint.engine.memory.snapshots import LaunchSnapshot
 from launchlint.engine.parts import KernelRun, OverBudget
-from launchlint.engine.premises import lifetimes
+from launchlint.engine.premises import lifetimes, pools
 from launchlint.engine.state import Path, PathEnded
 from launchlint.engine.values import (
     NO_MARKS,
@@ -133,6 +133,7 @@ def launch(m: Machine, request: Request) -> Launch:
         *(doubt for doubt in m.state.doubts if isinstance(doubt, Caveat)),
         *_unread(request),
         *lifetimes.caveats(m, fact),
+        *pools.caveats(m, fact),
         *request.caveats(fact),
     )
     fact = fact._replace(caveats=caveats)

@@ -8,7 +8,7 @@ from launchlint.engine import variables
 from launchlint.engine.machine import Machine
 from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import filler, invented, zero_of
-from launchlint.engine.premises import device_code, lifetimes, unseen_effects
+from launchlint.engine.premises import device_code, lifetimes, pools, unseen_effects
 from launchlint.engine.values import (
     NO_VARIABLES,
     NOTHING,
@@ -114,6 +114,7 @@ def _may_free(m: Machine, name: str, arguments: list[Value], node: ir.Call, libr
     if name == device_code.UNSEEN_USE:
         variables.forget_symbols(m)  # it may run the program's own code on the device
     if not library:
+        pools.draw(m, span)
         within_reach = unseen_effects.called(m, name, arguments, span)
         lifetimes.suspect(m, within_reach, f"{why}, and a global leads to it", span)
     if harm == "its arguments":

@@ -8,7 +8,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 from launchlint.engine import variables
 from launchlint.engine.machine import Machine
 from launchlint.engine.memory import memory
-from launchlint.engine.premises import lifetimes
+from launchlint.engine.premises import lifetimes, pools
 from launchlint.facts.trace import Guard, Pending
 from launchlint.ir.source import Span
 from launchlint.solver.intervals import Bounds
@@ -59,6 +59,11 @@ class Memory(Service):
     buffers = offered(lifetimes.buffers)
     suspect = offered(lifetimes.suspect)
     lost_free = offered(lifetimes.lost_free)
+    add_to_pool = offered(pools.add)
+    is_pooled = offered(pools.holds)
+    own = offered(pools.own)
+    lend = offered(pools.lend)
+    draw_on_pool = offered(pools.draw)
     name_after = offered(variables.name_after)
     name_later = offered(variables.name_later)
     destroy_copy = offered(variables.destroy_copy)

@@ -44,6 +44,7 @@ def _full_statement(m: Machine, action: Callable[[], object]) -> None:
         while len(temporaries) > before:
             region, variable = temporaries.pop()
             variables.destroy(m, region, variable)
+            region.destroyed = True
             m.frame.scopes[-1].append((region, variable._replace(destructor=None)))
     finally:
         del temporaries[before:]

@@ -43,14 +43,6 @@ class Elements(NamedTuple):
     length: Term
     size: Term
 
-    def extent(self, region: Region, accessed: Type, terms: Iterable[Term]) -> Term | None:
-        """Unless the terms of an access depend on `size`, the program's own type stands for it."""
-        if not self.size.parts or any(self.size in term.variables for term in terms):
-            return self.length * self.size
-        declared = region.element.size if region.element is not None else 0
-        size = declared if declared > 1 else accessed.size
-        return self.length * size if region.extent is None and size else region.extent
-
 
 class Region(Allocation):
     """A block of memory, or an object of a library that the program holds by a handle."""
@@ -73,6 +65,7 @@ class Region(Allocation):
         self.initial: Contents | None = None  # of a region that was there before it was seen
         self.attributes: dict[str, Region] = {}  # changing state, each in a region of its own
         self.read_only = False
+        self.destroyed = False  # a temporary whose statement has ended
         self.provenance: object = None  # kept by memory/provenance.py
         self.alignment = 0  # of a variable, by its type or an attribute
         self.aliases: tuple[Region, ...] = ()  # an unknown region may be one of these

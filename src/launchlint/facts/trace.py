@@ -103,6 +103,7 @@ class MemberArray(NamedTuple):
     position: int  # in the holder
     when: Term = TRUE  # the condition under which the pointer was taken from it
     subscripted: bool = False  # the access names the member itself
+    alone: bool = False  # it is one element of an array whose strides are not known
 
 
 class Slice(NamedTuple):

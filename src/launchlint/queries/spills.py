@@ -61,6 +61,9 @@ def _check(
     if member.when is not TRUE:
         inner = inner._replace(guard=(*inner.guard, member.when))
     outcome = check_bounds(finder, launch, inner)
+    if member.alone and outcome is not None:
+        message = "it steps from an accessor's element to the next, but the tensor may be strided"
+        return Reason("unchecked-layout", message, "call `contiguous()`, or use the accessor")
     if isinstance(outcome, Reason):
         message = f"it may leave the member `{member.name}`: {outcome.message}"
         return outcome._replace(message=message)

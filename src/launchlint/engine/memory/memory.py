@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from launchlint.engine.machine import Machine
-from launchlint.engine.memory import indexing, interior, provenance, strays
+from launchlint.engine.memory import indexing, interior, packs, provenance, strays
 from launchlint.engine.memory.contents import (
     AGGREGATES,
     ZEROS,
@@ -170,8 +170,7 @@ def note_access(
         elif thread is None and region.origin in ("caller", "opaque", *NO_MEMORY):
             continue
         if region.elements is not None:
-            terms = (pointer.offset, size, *m.state.path.conditions)
-            region.extent = region.elements.extent(region, type, terms)
+            packs.size_elements(m, pointer, size, type, condition)
         marks = pointer.marks if thread is None else joined(pointer.marks, m.state.path.marks)
         names = m.caches.about(node, _names) if node is not None and span is not None else ("", "")
         m.recorder.facts.append(

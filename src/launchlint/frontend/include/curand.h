@@ -1,6 +1,7 @@
 #pragma once
 #define CURAND_H_
 #include <cuda_runtime.h>
+#include <launchlint_intrinsics.h>
 
 typedef struct curandGenerator_st *curandGenerator_t;
 typedef unsigned curandDirectionVectors32_t[32];
@@ -27,9 +28,21 @@ curandStatus_t curandCreateGenerator(curandGenerator_t *, curandRngType_t),
     curandSetGeneratorOffset(curandGenerator_t, unsigned long long),
     curandSetQuasiRandomGeneratorDimensions(curandGenerator_t, unsigned),
     curandGetDirectionVectors32(curandDirectionVectors32_t **, curandDirectionVectorSet_t),
-    curandGetDirectionVectors64(curandDirectionVectors64_t **, curandDirectionVectorSet_t),
-    curandGenerate(curandGenerator_t, unsigned *, size_t), curandGenerateUniform(curandGenerator_t, float *, size_t),
-    curandGenerateUniformDouble(curandGenerator_t, double *, size_t),
-    curandGenerateNormal(curandGenerator_t, float *, size_t, float, float),
-    curandGenerateNormalDouble(curandGenerator_t, double *, size_t, double, double);
+    curandGetDirectionVectors64(curandDirectionVectors64_t **, curandDirectionVectorSet_t);
+
+/* Each writes `count` values of its type, to the host if it is a host generator. */
+#define __LL_GENERATE(name, type, ...) \
+  static inline curandStatus_t name(curandGenerator_t generator, type *output, size_t count, ##__VA_ARGS__) { \
+    __ll_library_range(#name, output, count * sizeof(type), 1); \
+    return CURAND_STATUS_SUCCESS; \
+  }
+__LL_GENERATE(curandGenerate, unsigned)
+__LL_GENERATE(curandGenerateLongLong, unsigned long long)
+__LL_GENERATE(curandGenerateUniform, float)
+__LL_GENERATE(curandGenerateUniformDouble, double)
+__LL_GENERATE(curandGenerateNormal, float, float mean, float deviation)
+__LL_GENERATE(curandGenerateNormalDouble, double, double mean, double deviation)
+__LL_GENERATE(curandGenerateLogNormal, float, float mean, float deviation)
+__LL_GENERATE(curandGenerateLogNormalDouble, double, double mean, double deviation)
+__LL_GENERATE(curandGeneratePoisson, unsigned, double mean)
 __LL_END_C

@@ -62,6 +62,14 @@ __LL_ANYWHERE void *__ll_dense_copy(void *address);
 __LL_ANYWHERE void __ll_strided_buffer(void *address, long elements, long size);
 /* Gives `value`, a caller's stride: it need not agree with any size. */
 __LL_ANYWHERE long __ll_stride(long value);
+/* Gives `address`. Unless its array's strides are `known`, no proof may reach beyond these bytes. */
+__LL_ANYWHERE void *__ll_strided_element(const volatile void *address, __SIZE_TYPE__ bytes, int known);
+/* A caching allocator gives out `address`, or if that is null, memory that is not followed. */
+__LL_ANYWHERE void __ll_from_pool(const void *address);
+/* While the program can reach the record that `slot` is in, the buffer there stays out of the cache. */
+__LL_ANYWHERE void __ll_own(void *const *slot);
+/* The program gets a raw pointer to a buffer, which does not keep it out of the cache. */
+__LL_ANYWHERE void __ll_lend(const void *address);
 /* A library may have freed this buffer. */
 __LL_ANYWHERE void __ll_may_move(void *address);
 /* If `address` is the data of a span that an unseen caller made, it has exactly `bytes` bytes. */

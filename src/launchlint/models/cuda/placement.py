@@ -9,6 +9,7 @@ from launchlint.engine.values import Int, Region, Value, handle, integer, number
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Caveat, Launch
 from launchlint.models.buffers import Waits
+from launchlint.models.cuda.streams import known_stream
 from launchlint.solver.terms import FALSE, ZERO, Term, serial
 
 
@@ -62,6 +63,9 @@ def caveats(call: CallSite, launch: Launch, stream: Region | None) -> Iterator[C
         if elsewhere is not FALSE:
             message = f"{name} may lie on another device, and peer access is not followed"
             yield Caveat(Reason("other-device", message, "", buffer.span), (elsewhere,))
+        if known_stream(stream) is not None and call.memory.is_pooled(buffer):
+            message = f"once its tensor dies, {name} may be reused without a wait for this stream"
+            yield Caveat(Reason("stream-order", message, "launch in the current stream"))
         if buffer in queued.preparations:
             since, its_stream, function = queued.preparations[buffer]
             if its_stream is not stream and not call.kept(Waits).cover(its_stream, since):

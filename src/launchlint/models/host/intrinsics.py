@@ -97,6 +97,9 @@ def _fill(call: CallSite) -> None:
 def _library_range(call: CallSite) -> None:
     name, given = call.text(0), Side(call.arguments[1])
     call.name = name.value if name else call.name
+    if call.thread is not None:
+        message = f"`{call.name}` is not followed inside a kernel"
+        call.path.doubt(Reason("unmodelled-call", message, "", call.span))
     target, source = (given, None) if call.constant(3) else (None, given)
     transfer(call, target, source, Shape(call.arguments[2]))
 

@@ -11,9 +11,13 @@ from launchlint.engine.values import (
     Region,
     Value,
     integer,
+    one_of,
+    targets,
     truth,
     unknown_condition,
 )
+from launchlint.facts.trace import MemberArray
+from launchlint.ir.types import VOID, Type
 from launchlint.solver.operators import indicator
 from launchlint.solver.terms import Variable
 
@@ -62,7 +66,28 @@ def _may_move(call: CallSite) -> None:
         region.freed_at = call.span
 
 
+def _from_pool(call: CallSite) -> None:
+    call.memory.draw_on_pool(call.span)
+    if not call.is_null(0):
+        call.memory.add_to_pool(call.arguments[0])
+
+
+def _strided_element(call: CallSite) -> Value:
+    size, unknown = call.constant(1), ~truth(call.arguments[2])
+    if size is None or call.thread is None or call.path.bounds.decide(unknown) is False:
+        return call.arguments[0]
+    type = Type("record", "", size)
+    return one_of(
+        (when, p._replace(members=(MemberArray("", type, p.offset, VOID, 0, unknown, alone=True),)))
+        for when, p in targets(call.arguments[0])
+    )
+
+
 MODELS: dict[str, Model] = {
+    "__ll_from_pool": _from_pool,
+    "__ll_own": lambda call: call.memory.own(call.arguments[0]),
+    "__ll_lend": lambda call: call.memory.lend(call.arguments[0]),
+    "__ll_strided_element": _strided_element,
     "__ll_presume": _presume,
     "__ll_dense_copy": _dense_copy,
     "__ll_strided_buffer": _strided_buffer,

@@ -39,13 +39,14 @@ inline void device_synchronize() { cudaDeviceSynchronize(); }
 namespace CUDACachingAllocator {
 inline void *raw_alloc(size_t bytes) {
     void *data;
+    __ll_from_pool(nullptr);
     cudaMalloc(&data, bytes);
     return data;
 }
 inline void *raw_alloc_with_stream(size_t bytes, cudaStream_t) { return raw_alloc(bytes); }
 /* The block goes back to a cache, where work that is already queued may still use it. */
 inline void raw_delete(void *data) { cudaFreeAsync(data, nullptr); }
-inline void emptyCache() {}
+inline void emptyCache() { __ll_from_pool(nullptr); }
 inline void recordStream(__Ignored, __Ignored) {}
 struct DataPtr : std::unique_ptr<void, void (*)(void *)> {
     explicit DataPtr(void *data = nullptr) : unique_ptr(data, raw_delete) {}

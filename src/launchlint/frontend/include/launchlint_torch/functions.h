@@ -58,6 +58,7 @@ inline Tensor randint_like(const Tensor &other, int64_t, int64_t, TensorOptions 
 inline Tensor randperm(int64_t count, TensorOptions options = {}) { return full(count, 0, options); }
 inline Tensor linspace(Scalar, Scalar, int64_t count, TensorOptions options = {}) { return zeros(count, options); }
 inline Tensor eye(int64_t order, TensorOptions options = {}) { return zeros({order, order}, options); }
+inline Tensor eye(int64_t rows, int64_t columns, TensorOptions options = {}) { return zeros({rows, columns}, options); }
 inline Tensor scalar_tensor(Scalar, TensorOptions options = {}) { return zeros({}, options); }
 inline Tensor tensor(__Ignored, TensorOptions options = {}) { return Tensor::__unknown(options.device()); }
 inline Tensor from_blob(void *data, IntArrayRef sizes, TensorOptions options = {}) {
@@ -91,7 +92,7 @@ __LL_CLAMPING_OPERATIONS(__LL_FUNCTION)
 #define __LL_FUNCTION(name) \
     template <class... A> auto name(const Tensor &t, A... rest) { return t.name(rest...); }
 __LL_NORMALISING_OPERATIONS(__LL_FUNCTION)
-__LL_FUNCTION(max) __LL_FUNCTION(min) __LL_FUNCTION(flatten) __LL_FUNCTION(squeeze)
+__LL_FUNCTION(masked_fill) __LL_FUNCTION(max) __LL_FUNCTION(min) __LL_FUNCTION(flatten) __LL_FUNCTION(squeeze)
 __LL_FUNCTION(unsqueeze) __LL_FUNCTION(transpose) __LL_FUNCTION(select) __LL_FUNCTION(narrow)
 __LL_LIST_OPERATIONS(__LL_FUNCTION)
 #undef __LL_FUNCTION
@@ -109,8 +110,10 @@ struct __TensorList {
 inline Tensor cat(__TensorList tensors, __Ignored = {}) { return tensors.first.__derived(); }
 inline Tensor stack(__TensorList tensors, __Ignored = {}) { return cat(tensors); }
 
+/* One operand may be a single number on the CPU. */
+inline Tensor __combined(const Tensor &a, const Tensor &b) { return (a.__device() == kCPU ? b : a).__derived(); }
 #define __LL_TENSOR_OPERATOR(op)                                                       \
-    inline Tensor operator op(const Tensor &a, const Tensor &) { return a.__derived(); } \
+    inline Tensor operator op(const Tensor &a, const Tensor &b) { return __combined(a, b); } \
     inline Tensor operator op(const Tensor &a, Scalar) { return a.__derived(); }       \
     inline Tensor operator op(Scalar, const Tensor &b) { return b.__derived(); }
 __LL_TENSOR_OPERATOR(+) __LL_TENSOR_OPERATOR(-) __LL_TENSOR_OPERATOR(*) __LL_TENSOR_OPERATOR(/)

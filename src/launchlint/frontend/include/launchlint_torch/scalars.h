@@ -120,6 +120,9 @@ namespace at {
 template <class T> struct OpMathType { using type = T; };
 template <> struct OpMathType<Half> { using type = float; };
 template <> struct OpMathType<BFloat16> { using type = float; };
+template <> struct OpMathType<Float8_e5m2> { using type = float; };
+template <> struct OpMathType<Float8_e4m3fn> { using type = float; };
+template <> struct OpMathType<complex<Half>> { using type = complex<float>; };
 template <class T> using opmath_type = typename OpMathType<T>::type;
 template <class T, bool on_gpu>
 using acc_type = std::conditional_t<__is_integral(T) && !__is_same(T, bool), int64_t,

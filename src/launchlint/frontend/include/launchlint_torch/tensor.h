@@ -49,7 +49,7 @@ void *__unknown_data();
 #define __LL_FLOATING_OPERATIONS(_)                                                             \
     _(exp) _(log) _(sqrt) _(rsqrt) _(sin) _(cos) _(tanh) _(sigmoid) _(reciprocal)
 #define __LL_SAME_SHAPE_OPERATIONS(_)                                                           \
-    _(roll) _(tril) _(triu) _(masked_fill) _(scatter)                                           \
+    _(roll) _(tril) _(triu) _(scatter)                                                          \
     _(scatter_add) _(index_add) _(index_put) _(index_fill) _(index_copy)
 #define __LL_UNKNOWN_OPERATIONS(_)                                                              \
     _(add) _(sub) _(mul) _(div) _(pow) _(remainder) _(fmod) _(lt) _(le) _(gt) _(ge) _(eq) _(ne) \
@@ -77,6 +77,7 @@ class Tensor {
 public:
     TensorImpl *impl;
     Tensor() : impl(nullptr) {}
+    ~Tensor() {} /* so that a temporary ends with its statement */
 
     static Tensor __over(void *data, __Extents extents, ScalarType type, Device device) {
         Tensor tensor;
@@ -86,6 +87,7 @@ public:
     }
     void __bind(void *data, __Extents extents, ScalarType type, Device device) const {
         impl->data = data;
+        __ll_own(&impl->data);
         impl->dtype = (int64_t)type + 1;
         impl->layout = impl->inherited = __contiguous;
         impl->placement.device = device.source;
@@ -100,12 +102,14 @@ public:
         if (options.kind != kCPU) cudaMalloc(&data, bytes);
         else if (options.pinned) cudaMallocHost(&data, bytes);
         else data = malloc(bytes);
+        __ll_from_pool(data);
         __ll_presume(data, true, options.kind == kCPU || options.source <= 1);
         Tensor tensor = __over(data, extents, options.code, options.device());
         if (options.format > MemoryFormat::Preserve) tensor.__put_channels_last();
         return tensor;
     }
     static Tensor __unknown(Device device) {
+        __ll_from_pool(nullptr);
         __Shape *shape = new __Shape;
         shape->dim = __ll_opaque(0, __most_axes);
         shape->numel = __ll_opaque(0, INT64_MAX);
@@ -131,7 +135,12 @@ public:
         int64_t order = __inherited();
         return order == __contiguous || order == __permuted_axes || order == __channels_last;
     }
-    Tensor __derived() const { return __unknown(__where()); }
+    /* Its layout is not known either: a view may have gaps, and a result follows its operands. */
+    Tensor __derived() const {
+        Tensor result = __unknown(__where());
+        result.impl->inherited = __strided_view;
+        return result;
+    }
     std::tuple<Tensor, Tensor> __pair() const { return std::make_tuple(__derived(), __derived()); }
     Tensor __like(TensorOptions given = {}) const {
         Tensor like = __allocate(__extents(), options().merge_in(given));
@@ -230,7 +239,7 @@ public:
     void *__viewed() const {
         return __ours() || __exact() ? data_ptr() : __callers_data(impl->callers.viewed, element_size(), __gapless());
     }
-    void *data_ptr() const { return __ours() ? impl->data : __data(element_size()); }
+    void *data_ptr() const { return __ll_lend(impl->data), __ours() ? impl->data : __data(element_size()); }
     void *mutable_data_ptr() const { return data_ptr(); }
     const void *const_data_ptr() const { return data_ptr(); }
     template <class T> void __holds() const {
@@ -239,6 +248,7 @@ public:
     }
     template <class T> T *data_ptr() const {
         __holds<T>();
+        __ll_lend(impl->data);
         return (T *)(__ours() ? impl->data : __data(sizeof(T)));
     }
     template <class T> T *data() const { return data_ptr<T>(); }
@@ -259,7 +269,7 @@ public:
             sizes[k] = extents.shape->sizes[k];
             strides[k] = __strided() ? impl->strides[k] : strides[k + 1] * sizes[k + 1];
         }
-        return Accessor(data, sizes, strides);
+        return Accessor(data, sizes, strides, __inherited() == __contiguous);
     }
     /* This one is for the host, so it says that a caller's tensor is not on the device. */
     template <class T, size_t N> TensorAccessor<T, N> accessor() const {
@@ -269,6 +279,7 @@ public:
     template <class T, size_t N, template <class> class Traits = DefaultPtrTraits, class Index = int64_t>
     PackedTensorAccessor<T, N, Traits, Index> packed_accessor() const {
         __holds<T>();
+        __ll_lend(__ours() ? impl->data : impl->callers.copied);
         void *data = __ours() ? impl->data : __callers_data(impl->callers.copied, sizeof(T), true);
         return __accessor<PackedTensorAccessor<T, N, Traits, Index>, N>((T *)data);
     }
@@ -285,10 +296,12 @@ public:
         if (format != MemoryFormat::Contiguous) return clone(format);
         if (__ours()) return impl->layout == __contiguous && __exact() ? *this : clone(format);
         if (__exact()) return *this;
+        __ll_from_pool(impl->callers.copied);
         Tensor dense;
         TensorImpl *copy = dense.impl = new TensorImpl(*impl);
         copy->data = __ll_dense_copy(impl->callers.copied), copy->layout = __contiguous;
         copy->callers.dense = &copy->callers, copy->callers.original = __extents().shape;
+        __ll_own(&copy->data);
         if (impl->placement.asked == &impl->placement) copy->placement.ask();
         return dense;
     }
@@ -297,7 +310,9 @@ public:
     Tensor detach() const { return *this; }
     Tensor data() const { return *this; }
     Tensor &requires_grad_(bool = true) { return *this; }
-    Tensor to(TensorOptions given, bool = false, bool copy = false) const {
+    Tensor to(TensorOptions given, bool non_blocking = false, bool copy = false, __Format format = {}) const {
+        given = given.memory_format(format.value);
+        if (non_blocking && given.placed && given.kind == kCPU) given.pinned = __device() != kCPU;
         bool retyped = given.typed && given.code != scalar_type();
         bool moved = given.placed && given.kind != __device();
         bool reordered = given.format != MemoryFormat::Preserve;
@@ -308,8 +323,8 @@ public:
         __ll_presume(result.impl->data, retyped || moved || copy || __gapless(), true);
         return result;
     }
-    Tensor to(Device device, ScalarType type, bool = false, bool = false) const {
-        return to(TensorOptions(type).device(device));
+    Tensor to(Device device, ScalarType type, bool non_blocking = false, bool copy = false, __Format format = {}) const {
+        return to(TensorOptions(type).device(device), non_blocking, copy, format.value);
     }
     Tensor to(const char *device) const { return to(TensorOptions(Device(device))); }
     Tensor to(const Tensor &other) const { return to(other.options()); }
@@ -324,11 +339,12 @@ public:
     Tensor new_zeros(IntArrayRef sizes, TensorOptions given = {}) const { return new_empty(sizes, given).__written(); }
     Tensor new_ones(IntArrayRef sizes, TensorOptions given = {}) const { return new_zeros(sizes, given); }
     Tensor new_full(IntArrayRef sizes, Scalar, TensorOptions given = {}) const { return new_zeros(sizes, given); }
-    Tensor &resize_(IntArrayRef sizes, __Ignored = {}) const {
+    Tensor &resize_(IntArrayRef sizes, __Format format = {}) const {
         Tensor fresh = new_zeros(sizes);
         /* If it grows, its old memory goes back to the allocator. */
         if (__ours() && !__ll_certain(fresh.numel() <= numel())) __ll_may_move(impl->data);
         __bind(fresh.impl->data, fresh.impl->extents, scalar_type(), __where());
+        if (format.value > MemoryFormat::Preserve) __put_channels_last();
         return const_cast<Tensor &>(*this);
     }
     /* An operation sizes an empty `out` itself. */
@@ -400,6 +416,10 @@ public:
 #define __LL_METHOD(name) auto name(__LL_IGNORED) const { return __pair(); }
     __LL_PAIR_OPERATIONS(__LL_METHOD)
 #undef __LL_METHOD
+    /* The result grows to the shape of the mask. */
+    Tensor masked_fill(const Tensor &mask, __Ignored) const {
+        return __ll_certain(mask.numel() == numel()) ? clone(MemoryFormat::Contiguous) : __derived();
+    }
     Tensor max() const { return __derived(); }
     Tensor min() const { return __derived(); }
     Tensor max(const Tensor &) const { return __derived(); }
