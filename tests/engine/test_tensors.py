@@ -61,6 +61,7 @@ def by_rows(tensor, width, checks=ON_GPU):
 ORPHAN = "float *p = P(x.contiguous());"
 OWNED = "auto t = at::empty_like(x); float *p = P(t);"
 ALLOCATE = "auto other = at::empty_like(y);"
+USE = "flat<<<1, 64>>>(p, x.numel());"
 SIDE_STREAM = "flat<<<1, 64, 0, at::cuda::getStreamFromPool()>>>"
 DENSE = "TORCH_CHECK(x.is_contiguous());"
 CASES = {
@@ -190,6 +191,26 @@ CASES = {
     "owner-of-either-branch": (
         "safe",
         kept("auto t = x.numel() > 9 ? x.clone() : y.clone(); auto p = P(t);" + ALLOCATE),
+    ),
+    "owner-of-each-trip": (
+        "safe",
+        op("for (int k = 0; k < y.size(0); k++) {" + OWNED + ALLOCATE + USE + "}"),
+    ),
+    "owner-replaced-in-a-later-trip": (
+        "unknown",
+        op(OWNED + "for (int k = 0; k < y.size(0); k++) {" + ALLOCATE + USE + "t = other; }"),
+    ),
+    "owner-is-a-member": (
+        "safe",
+        kept("struct { at::Tensor t; } s{x.clone()}; auto p = P(s.t);" + ALLOCATE),
+    ),
+    "owner-in-a-tuple": (
+        "safe",
+        kept("auto s = std::make_tuple(x.clone(), 1); auto p = P(std::get<0>(s));" + ALLOCATE),
+    ),
+    "owners-in-a-braced-list": (
+        "safe",
+        kept("std::vector<at::Tensor> v = {x.clone(), y.clone()}; auto p = P(v[0]);" + ALLOCATE),
     ),
     "own-tensor-in-another-stream": ("unknown", op(OWNED + SIDE_STREAM + "(p, x.numel());")),
     "callers-tensor-in-another-stream": ("safe", op(DENSE + SIDE_STREAM + "(P(x), x.numel());")),

@@ -33,6 +33,7 @@ def kernel(body):
 
 
 LOOKUP = kernel("int x = out[out[0]]")
+CONSTANT = kernel("int x = out[0]").replace("__global", "__constant")
 UPLOAD = "int h[64] = {0}; clEnqueueWriteBuffer(queue, out, CL_TRUE, 0, 256, h, 0, 0, 0);"
 HALVES = "0, (__global half *)out + "
 CASES = {
@@ -51,6 +52,8 @@ CASES = {
     "answer-fits": ("safe", FILL, sized_by("size_t", "MAX_WORK_GROUP_SIZE")),
     "narrow-answer-fits": ("safe", FILL, sized_by("cl_uint", "MAX_COMPUTE_UNITS")),
     "answer-does-not-fit": ("unknown", FILL, sized_by("cl_uint", "MAX_WORK_GROUP_SIZE")),
+    "constant-fits": ("safe", CONSTANT, "out = clCreateBuffer(context, 0, 65536, 0, 0);"),
+    "constant-too-large": ("unknown", CONSTANT, "out = clCreateBuffer(context, 0, 65540, 0, 0);"),
     "halves-aligned": ("safe", kernel(f"vloada_half4({HALVES}4)"), ""),
     "halves-anywhere": ("safe", kernel(f"vload_half4({HALVES}2)"), ""),
     "halves-misaligned": ("error misaligned-access", kernel(f"vloada_half4({HALVES}2)"), ""),

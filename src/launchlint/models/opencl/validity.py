@@ -12,11 +12,20 @@ from launchlint.models.opencl.buffers import object_of
 from launchlint.models.opencl.queues import MAPPINGS, REFERENCES, Contexts, queue_of
 from launchlint.solver.terms import FALSE, TRUE, Term
 
+LEAST_CONSTANT_BUFFER = 65536  # bytes; a device need not take more
+
 
 def caveats(call: CallSite, kernel: Region, launch: Launch) -> Iterator[Caveat]:
     for message, when in _obstacles(call, kernel, launch):
         if when is not FALSE:
             yield Caveat(Reason("lifetime", message, "", launch.span), (when,))
+    for argument in launch.arguments:
+        for buffer, _ in argument.targets if argument.type.space == "constant" else ():
+            assert isinstance(buffer, Region)
+            if (extent := call.memory.extent_of(buffer)) is not None:
+                message = f"`{argument.name}` is `__constant`, and may be over a device's 64 KiB"
+                reason = Reason("attribute", message, "make it `__global const`", launch.span)
+                yield Caveat(reason, (extent > LEAST_CONSTANT_BUFFER,))
 
 
 def _obstacles(call: CallSite, kernel: Region, launch: Launch) -> Iterator[tuple[str, Term]]:
