@@ -184,6 +184,11 @@ PROGRAMS = {
     ),
     "pointer-alias": (program().replace("float *out;", "real_t *out;"), "error", "unknown"),
     "element-type": (particles("all[i].mass = 1"), "error", "safe"),
+    "element-count": (
+        particles("all[i].mass = 1").replace("step<<<", "n = (all + n) - all; step<<<"),
+        "error",
+        "safe",
+    ),
     "element-call": (particles("all[i].position += wind"), "error", "unknown"),
     "element-member": (particles("all[i].position.x = 0"), "error", "unknown"),
     # These rest on a guess.
@@ -264,6 +269,13 @@ UNDECIDED = {
     "elided-list": program(first="vector<int> h = {1, 2, ...}; int n = h.size();")
     .replace("(n + 255) / 256, 256", "1, 3")
     .replace("GUARD", ""),
+    "giving-up": program(first='int n = atoi(getenv("N")); if (n % 256) DIE("odd");').replace(
+        "GUARD", ""
+    ),
+    "skipped-argument": program(first="int n = 0; DEBUG_ONLY(n = 1024);").replace("GUARD", ""),
+    "lambda-passed-on": KERNEL.replace("GUARD", "if (i < n)")
+    + f"void go(float *out, int n) {{ {LAUNCH} }}\n"
+    + f"int main() {{ int n = 9; {ALLOCATE} go(out, n); each([&](int i) {{ go(out, i); }}); }}",
     "kernel-left-out": program().replace(KERNEL, ""),
     "copied-object": program(
         EIGEN,

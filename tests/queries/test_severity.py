@@ -102,6 +102,24 @@ PROGRAMS = {
         OVERRUN,
         "note",
     ),
+    Evidence.CALLER_STRIDE: (
+        "__global__ void wide(int *p, int stride) { *(int4 *)(p + stride) = int4(); }"
+        "void run(int stride) { wide<<<1, 1>>>(make(stride + 4), stride); }",
+        "misaligned-access",
+        "note",
+    ),
+    Evidence.COMPILER_CHOICE: (
+        "__global__ void wide() { __shared__ int s[8]; *(int4 *)(s + 1) = int4(); }"
+        + MAIN % "wide<<<1, 1>>>();",
+        "misaligned-access",
+        "warning",
+    ),
+    Evidence.GUESSED_BUILD: (
+        "#if CUDART_VERSION >= 13000\n#define N 65\n#else\n#define N 64\n#endif\n"
+        + MAIN % "fill<<<1, N>>>(make(64));",
+        OVERRUN,
+        "warning",
+    ),
     Evidence.CALLER_NULL: (
         "void run(int *given) { put<<<1, 1>>>(make(64), given ? 0 : 64); }",
         OVERRUN,

@@ -31,7 +31,8 @@ from launchlint.engine.values import (
 from launchlint.facts.findings import Reason
 from launchlint.ir import nodes as ir
 from launchlint.ir.printer import describe
-from launchlint.solver.terms import ZERO
+from launchlint.ir.types import POINTER, Type
+from launchlint.solver.terms import ZERO, variables_of
 
 
 def unknown_code(m: Machine, node: ir.Lost) -> Value:
@@ -71,7 +72,7 @@ def _undeclared_call(m: Machine, node: ir.Lost) -> Value:
         why = f"`{name}` is not declared on line {span.line}"
         m.miss(m.setup.program.sites_named(node.names, m.unit), why)
         variables.expose_unset_globals(m)
-    call = ir.Call(ir.FunctionRef("", name), (), (), node.type, node.span)
+    call = ir.Call(ir.FunctionRef("", name), (), tuple(map(_as_given, node.types)), node.type, span)
     result = opaque_call(m, name, arguments, call, library=False)
     for variable, address in zip(node.variables, addresses, strict=True):
         for _, pointer in targets(address):
@@ -84,7 +85,15 @@ def _undeclared_call(m: Machine, node: ir.Lost) -> Value:
     if m.thread is not None and node.type.kind == "void" and node.names:
         depends = NO_VARIABLES.union(*map(depends_on, arguments))
         m.assume(unknown_condition(depends, "lost"))  # a macro, and perhaps a guard
+    if node.ends_branch and not any(isinstance(a, Pointer) and a.region.span for a in arguments):
+        tested = m.state.path.conditions[-1:]
+        m.assume(unknown_condition(variables_of(tested), "lost"))
     return result
+
+
+def _as_given(argument: Type) -> Type:
+    """Nothing says that the parameter is const, but a closure is known by its type's name."""
+    return POINTER._replace(name=argument.name)
 
 
 def _elision(m: Machine, node: ir.Lost) -> Value:

@@ -26,6 +26,7 @@ from launchlint.ir.types import (
     alignment_of,
     has_unknown_size,
 )
+from launchlint.solver.operators import mod
 from launchlint.solver.terms import CONDITION_OPS, INPUT_KINDS, Term, Variable, const, in_order
 
 THREAD_VARIABLES = ("threadIdx", "blockIdx", "blockDim", "gridDim")
@@ -62,6 +63,7 @@ def size_of(m: Machine, type: Type) -> Term:
         name = f"sizeof({element.name.removesuffix(UNKNOWN_SIZE)})"
         size = m.globals.sizes[element.name] = Variable(name, "opaque", element.size, _LARGEST_TYPE)
         size.fixed = True
+        size.axiom = mod(size, alignment_of(element)).equals(0)
     return m.globals.sizes[element.name] * (type.size // (element.size or 1))
 
 

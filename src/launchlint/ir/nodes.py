@@ -276,6 +276,8 @@ class Lost(NamedTuple):
     names: tuple[str, ...] = ()  # its other identifiers: it may call functions of these names
     cause: Literal["damage", "call", "elision"] = "damage"
     arguments: tuple[Expr, ...] = ()  # of a call
+    types: tuple[Type, ...] = ()  # of each argument
+    ends_branch: bool = False  # a call that is the last statement of an `if`, and so may well exit
 
 
 class Throw(NamedTuple):

@@ -14,6 +14,7 @@ from launchlint.frontend.lower.broken.recovery import (
     lost_text,
     reason_for,
 )
+from launchlint.frontend.lower.broken.undeclared import as_branch
 from launchlint.frontend.lower.conversions import decay
 from launchlint.frontend.lower.declarations import declare
 from launchlint.frontend.lower.scope import Scope
@@ -125,8 +126,8 @@ def if_statement(scope: Scope, node: Cursor) -> list[ir.Stmt]:
                 return [as_one(before + _chosen(scope, [then, *rest], 0 if value else 1))]
         condition = _condition(scope, test, then)
         before += _header_errors(scope, node, then)
-        taken = branch(scope, then, rest[0] if rest else None)
-        otherwise = branch(scope, rest[0]) if rest else None
+        taken = as_branch(branch(scope, then, rest[0] if rest else None))
+        otherwise = as_branch(branch(scope, rest[0])) if rest else None
     return [as_one([*before, ir.If(condition, taken, otherwise, scope.span(test))])]
 
 

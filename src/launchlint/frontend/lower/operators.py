@@ -145,7 +145,10 @@ def binary(scope: Scope, node: Cursor) -> Operand:
         if right.type.kind != "pointer":
             return Operand(advance(left, right.expr, 1 if op == "+" else -1, span), of)
         distance = ir.Binary("-", left.expr, right.expr, of, span)
-        size = element_size(left.type)
+        size, element = element_size(left.type), pointee(left.type)
+        if has_unknown_size(element):
+            unit = ir.Cast(ir.SizeOf(element, element.size), of)
+            return Operand(ir.Binary("/", distance, unit, of, span), of)
         if size > 1:
             return Operand(ir.Binary("/", distance, ir.Integer(size, of), of, span), of)
         return Operand(distance if size else ir.Opaque(of, (distance,)), of)

@@ -13,6 +13,7 @@ from launchlint.frontend.lower.scope import Operand, Scope
 from launchlint.ir import nodes as ir
 from launchlint.ir.program import GlobalVariable
 from launchlint.ir.types import UNKNOWN_SIZE, VOID, Type
+from launchlint.ir.walk import walk
 
 _ELISION = "__ll_elided"
 _STORES = ("operator=", "operator++", "operator--", *(f"operator{op}=" for op in "+-*/%&|^"))
@@ -57,11 +58,13 @@ def call(scope: Scope, node: Cursor, function: Cursor, given: list[Cursor]) -> O
         arguments.append(decay(scope, operand).expr)
         if changeable and operand.type.kind in SCALARS and _is_variable(operand.expr):
             variables.append(operand.expr)
+        variables += _assigned(arguments[-1])  # a macro may skip its argument, or repeat it
     of = scope.types.of(node.type)
     is_named = function.kind == kinds.FUNCTION and not is_operator
     names = (name.rpartition("::")[2],) if is_named else ()
     label = name if is_named else _type_used(scope, node)
-    result = ir.Lost(of, label, span, tuple(variables), names, "call", tuple(arguments))
+    types = tuple(operand.type for operand in operands)
+    result = ir.Lost(of, label, span, tuple(variables), names, "call", tuple(arguments), types)
     if target is None:
         return Operand(result, of, node=node)
     stored = result._replace(type=target.type)
@@ -75,6 +78,23 @@ def as_statement(operand: Operand) -> Operand:
     if isinstance(expr, ir.Lost) and expr.cause == "call":
         return Operand(expr._replace(type=VOID), VOID)
     return operand
+
+
+def as_branch(statement: ir.Stmt) -> ir.Stmt:
+    """An undeclared call with which a branch ends may be the program's way to give up."""
+    if isinstance(statement, ir.Block) and statement.statements:
+        *before, last = statement.statements
+        ending = as_branch(last)
+        return statement if ending is last else ir.Block((*before, ending))
+    call = statement.expression if isinstance(statement, ir.Evaluate) else None
+    if isinstance(call, ir.Lost) and call.cause == "call" and call.names:
+        return ir.Evaluate(call._replace(ends_branch=True))
+    return statement
+
+
+def _assigned(argument: ir.Expr) -> list[ir.Expr]:
+    stores = (node for node in walk(argument) if isinstance(node, ir.Assign | ir.Update))
+    return [store.address for store in stores if _is_variable(store.address)]
 
 
 def _is_unknown(of: Type) -> bool:
