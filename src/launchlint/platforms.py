@@ -22,7 +22,6 @@ class Platform(NamedTuple):
     launch_result: str  # the status that alone tells of a refused launch, if there is one
     profile_applies: bool  # whether the device profile bounds its blocks and grids
     most_blocks: int  # on one axis, on any device
-    built_at_run_time: bool  # so the text and the options of a kernel need following
     wraps_shift_counts: bool  # a kernel takes the count of a shift modulo the width
 
 
@@ -45,7 +44,6 @@ PLATFORMS: dict[Api, Platform] = {
         launch_result="",
         profile_applies=True,
         most_blocks=2**31,
-        built_at_run_time=False,
         wraps_shift_counts=False,
     ),
     "opencl": Platform(
@@ -65,7 +63,6 @@ PLATFORMS: dict[Api, Platform] = {
         launch_result="the enqueue's result",
         profile_applies=False,
         most_blocks=2**44,
-        built_at_run_time=True,
         wraps_shift_counts=True,
     ),
 }

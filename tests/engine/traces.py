@@ -30,7 +30,7 @@ class OneUnit:
     def uses_gpu(self, function):
         return bool(self.sites_below(function))
 
-    def constructed_globals(self, unit):
+    def constructed_globals(self, main):
         return ()
 
     def globals_changed(self, function):

@@ -134,7 +134,7 @@ def _not_followed(launch: Launch) -> Iterator[Reason]:
     yield from launch.doubts
     if not launch.analysed and not launch.doubts:
         yield Reason("no-kernel", "its kernel was not executed")
-    if launch.guessed and PLATFORMS[launch.api].built_at_run_time:  # its options may differ too
+    if launch.guessed:
         yield Reason("guessed-kernel", launch.guessed)
 
 

@@ -48,10 +48,9 @@ def execute(
             if entry.kernel:
                 _without_host(m, entry, arguments)
             else:
-                for reference in (
-                    program.constructed_globals(entry.unit) if m.globals.whole_program else ()
-                ):
-                    variables.global_region(m, reference, entry.unit)
+                constructed = program.constructed_globals(entry) if m.globals.whole_program else ()
+                for reference, unit in constructed:
+                    variables.global_region(m, reference, unit)
                 invoke(m, entry, arguments, None)
     except OverBudget:
         why = f"the step budget of `{entry.name}` ran out"

@@ -102,6 +102,9 @@ class LibraryHabits(Protocol):
     def may_wait(self, name: str) -> bool:
         """Whether it may wait for the device."""
 
+    def calls_later(self, name: str) -> bool:
+        """Whether a function that it is given may run after it has returned."""
+
     def harm(self, name: str) -> Harm: ...
 
 

@@ -8,7 +8,7 @@ from launchlint.engine import variables
 from launchlint.engine.machine import Machine
 from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import filler, invented, zero_of
-from launchlint.engine.premises import device_code, lifetimes, pools, unseen_effects
+from launchlint.engine.premises import concurrency, device_code, lifetimes, pools, unseen_effects
 from launchlint.engine.values import (
     NO_VARIABLES,
     NOTHING,
@@ -96,6 +96,8 @@ def opaque_call(
             pointees = (memory.contents_of(m, pointer.region) for _, pointer in targets(value))
             depends = depends.union(*(depends_on(Struct(contents)) for contents in pointees))
         _escape(m, name, value, type, node, position, library, depends)
+    if m.thread is None and library and m.setup.library.calls_later(name):
+        concurrency.expose(m, _within_reach_of_callbacks(m, arguments, node), name)
     if chained:
         return arguments[0]
     if node.type.kind == "void":
@@ -106,6 +108,17 @@ def opaque_call(
     if loaded:
         depends = NO_VARIABLES.union(*map(depends_on, arguments))
     return invented(node.type, "data" if loaded else "opaque", depends)
+
+
+def _within_reach_of_callbacks(m: Machine, arguments: list[Value], node: ir.Call) -> list[Region]:
+    """Their data is the last pointer that the library gets."""
+    pointers = [v for v, type in zip(arguments, node.types, strict=False) if type.kind == "pointer"]
+    starts = pointers[-1:]
+    for code in (pointer.region.payload for value in pointers for _, pointer in targets(value)):
+        callback = m.setup.program.function(*code) if isinstance(code, variables.Code) else None
+        changed = m.setup.program.globals_changed(callback) if callback else ()
+        starts += [Pointer(variables.global_region(m, *each)) for each in changed]
+    return memory.reachable(m, starts)
 
 
 def _may_free(m: Machine, name: str, arguments: list[Value], node: ir.Call, library: bool) -> None:

@@ -8,7 +8,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 from launchlint.engine import variables
 from launchlint.engine.machine import Machine
 from launchlint.engine.memory import memory
-from launchlint.engine.premises import lifetimes, pools
+from launchlint.engine.premises import concurrency, lifetimes, pools
 from launchlint.facts.trace import Guard, Pending
 from launchlint.ir.source import Span
 from launchlint.solver.intervals import Bounds
@@ -58,6 +58,7 @@ class Memory(Service):
     enrol = offered(lifetimes.enrol)
     buffers = offered(lifetimes.buffers)
     suspect = offered(lifetimes.suspect)
+    moved_away = offered(lifetimes.moved_away)
     lost_free = offered(lifetimes.lost_free)
     add_to_pool = offered(pools.add)
     is_pooled = offered(pools.holds)
@@ -78,6 +79,10 @@ class CurrentPath(Service):
     caveat = offered(Machine.caveat)
     withdraw_proofs = offered(lifetimes.withdraw)
     miss = offered(Machine.miss)
+    count_threads = offered(concurrency.count_threads)
+
+    def may_throw(self) -> None:
+        self._machine.recorder.throws += 1
 
     def prefer_single_trips(self) -> None:
         """A loop around this is better unrolled than summarised."""

@@ -86,6 +86,7 @@ def declare(m: Machine, variable: ir.Variable, size: Term | None = None) -> Poin
                 )
             )
         region = new_region(m, variable.name, space, "variable", variable.span, size)
+        region.read_only = variable.storage == "constant"
         _lay_out(region, variable)
     m.frame.locals[variable.slot] = region
     return Pointer(region)

@@ -16,6 +16,7 @@ from launchlint.frontend.lower.functions import (
     generated_function,
     global_variable,
     is_kernel,
+    start_up_call,
     written_function,
 )
 from launchlint.ir import nodes as ir
@@ -146,6 +147,8 @@ class Lowering:
             if cursor.has(kinds.DEVICE_ATTR) or cursor.has(kinds.GLOBAL_ATTR):
                 self.on_device.add(reference.key)
             self.functions[reference.key] = written_function(context, reference, cursor)
+            if starter := start_up_call(context, reference, cursor):
+                self.variables[starter.key] = starter
             cursor.forget_children()
 
     def _record(self, owner: Class) -> Record:

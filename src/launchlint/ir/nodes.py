@@ -250,6 +250,7 @@ class Launch(NamedTuple):
     arguments: tuple[Expr, ...]
     span: Span
     site: Span
+    types: tuple[Type, ...] = ()  # of the parameters, if it goes through a pointer
 
 
 class Opaque(NamedTuple):

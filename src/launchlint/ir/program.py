@@ -92,8 +92,8 @@ class Program(Protocol):
     def callers(self, library_function: str, unit: str) -> tuple[Function, ...]:
         """The functions of `unit` that call it themselves."""
 
-    def constructed_globals(self, unit: str) -> tuple[Global, ...]:
-        """The globals of `unit` whose initialisers run the user's code before `main`."""
+    def constructed_globals(self, main: Function) -> tuple[tuple[Global, str], ...]:
+        """The globals, each with its unit, whose initialisers run the user's code before `main`."""
 
     def uses_gpu(self, function: Function) -> bool:
         """Whether it may reach a launch or a CUDA or OpenCL memory call."""

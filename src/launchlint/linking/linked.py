@@ -75,7 +75,22 @@ class LinkedProgram:
         keys = (s.key for s in symbols.summary.symbols if library_function in s.library_calls)
         return tuple(bodies.functions[key] for key in keys if key in bodies.functions)
 
-    def constructed_globals(self, unit: str) -> tuple[Global, ...]:
+    def constructed_globals(self, main: Function) -> tuple[tuple[Global, str], ...]:
+        linked = dict.fromkeys(unit for _, unit in self._below(Node(main.unit, main.key)))
+        acting = [unit for unit in linked if unit != main.unit and self._changes_at_start(unit)]
+        units = (*acting, main.unit)
+        return tuple((each, unit) for unit in units for each in self._constructed_in(unit))
+
+    def _changes_at_start(self, unit: str) -> bool:
+        symbols = self.symbols(unit)
+        starts = (
+            Node(unit, symbol.key)
+            for symbol in (symbols.summary.symbols if symbols else ())
+            if symbol.kind == "variable" and any(each.use == "call" for each in symbol.references)
+        )
+        return any(symbol.changed for symbol, _ in self._below(*starts))
+
+    def _constructed_in(self, unit: str) -> tuple[Global, ...]:
         own = self.unit(unit)
         return tuple(
             Global(variable.key, variable.name, variable.type)

@@ -30,6 +30,7 @@ _MODELS = {
     for name, model in table.MODELS.items()
 }
 _STATUS = re.compile(r"cudaError|Status|Result|[a-z]Error_t$")
+_CALLS_LATER = re.compile(r"Callback$|HostFunc$|^(?:pthread_create|thrd_create|signal)$")
 _OPENCL_CALL = re.compile(r"cl[A-Z]")
 _OPENCL_BUILTIN = re.compile(r"[a-z][a-z0-9_]*$")
 
@@ -57,6 +58,9 @@ class Library:
 
     def may_wait(self, name: str) -> bool:
         return may_wait(name)
+
+    def calls_later(self, name: str) -> bool:
+        return bool(_CALLS_LATER.search(name))
 
     def harm(self, name: str) -> Harm:
         return harm_of(name)

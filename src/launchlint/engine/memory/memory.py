@@ -159,6 +159,9 @@ def note_access(
         if thread is not None and has_ended(m, region):
             message = f"`{region.name or 'a temporary'}` may be used after its scope has ended"
             m.caveat(Reason("lifetime", message, "", m.place(span)))
+        if write and region.read_only and region.space == "private":
+            message = f"it writes to `{region.name}`, which is constant"
+            m.caveat(Reason("invalid-pointer", message, "", m.place(span)))
         if region.space == own and region.origin == "variable" and region.extent is not None:
             inside = (
                 pointer.offset.low >= 0 and pointer.offset.high + size.high <= region.extent.low

@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterable, Iterator
 
-from launchlint.engine.machine import Machine
+from launchlint.engine.machine import Frame, Machine
 from launchlint.engine.memory import memory
-from launchlint.engine.values import Region, integer, truth
+from launchlint.engine.values import Choice, Pointer, Region, integer, targets, truth
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Caveat, Launch
 from launchlint.ir.source import Span
@@ -62,6 +62,23 @@ def lost_free(m: Machine, spaces: Container[str], name: str, span: Span | None) 
     m.recorder.lost_frees += bool(candidates)
     why = f"`{name}` on line {m.place(span).line} gets a pointer that was not followed"
     suspect(m, candidates, why, span)
+
+
+def moved_away(m: Machine, storage: Region, span: Span) -> None:
+    """A container may have new storage, while pointers to the old one still seem to reach it."""
+    if m.thread is not None or (storage.element and storage.element.kind == "float"):
+        return
+    frame: Frame | None = m.frame
+    while frame is not None:
+        for local in frame.locals.values() if frame.function.span else ():
+            held = m.state.store.get(local)
+            if held is None or not local.element or local.element.kind != "pointer":
+                continue
+            pointers = (value for value in held.scalars() if isinstance(value, Pointer | Choice))
+            if any(p.region is storage for value in pointers for _, p in targets(value)):
+                why = f"`{local.name}` points into a container that may move on line {span.line}"
+                m.caveat(Reason("lifetime", why, "", span))
+        frame = frame.parent
 
 
 def withdraw(m: Machine, sites: Iterable[Span], why: str) -> None:

@@ -13,10 +13,20 @@ _ON_REGISTERS = """
 _COMMENT = re.compile(r"//.*|/\*(?s:.*?)\*/")
 _OPCODE = re.compile(r"[\s{}]*(?:@\S+\s+)?(\.?\w*)")
 
+# There are 16 barriers, and each counts whole warps.
+_BARRIER = re.compile(r"\bbar(?:rier)?(?:\.cta)?\.(?:sync|arrive)[.\w]*([^;]*)")
+
+
+def _is_valid_barrier(operands: str) -> bool:
+    match = re.fullmatch(r"\s*(\d+)\s*(?:,\s*(\d+)\s*)?", operands)
+    return match is not None and int(match[1]) < 16 and int(match[2] or 0) % 32 == 0
+
 
 def only_computes(code: str) -> bool:
     """Clang has turned the braces of the text into `$(` and `$)` by now."""
     plain = _COMMENT.sub("", code.replace("$(", "{").replace("$)", "}"))
     statements = (part for part in plain.split(";") if part.strip("{} \t\r\n"))
+    if not all(map(_is_valid_barrier, _BARRIER.findall(plain))):
+        return False
     known = _ON_REGISTERS.split()
     return all((opcode := _OPCODE.match(part)) and opcode[1] in known for part in statements)

@@ -35,8 +35,8 @@ __LL_TYPED cudaMallocPitch(_Tp **out, size_t *pitch, size_t width, size_t height
 __LL_TYPED cudaMallocAsync(_Tp **out, size_t bytes, cudaStream_t stream) {
   return cudaMallocAsync((void **)out, bytes, stream);
 }
-__LL_TYPED cudaMallocAsync(_Tp **out, size_t bytes, cudaMemPool_t, cudaStream_t stream) {
-  return cudaMallocAsync((void **)out, bytes, stream);
+__LL_TYPED cudaMallocAsync(_Tp **out, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
+  return cudaMallocFromPoolAsync((void **)out, bytes, pool, stream);
 }
 __LL_TYPED cudaMallocFromPoolAsync(_Tp **out, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
   return cudaMallocFromPoolAsync((void **)out, bytes, pool, stream);

@@ -24,7 +24,7 @@
 
 #define __forceinline__ __inline__
 #define __inline_hint__
-#define __grid_constant__
+#define __grid_constant__ __attribute__((annotate("ll:constant")))
 #define __maxnreg__(count)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __align__(bytes)

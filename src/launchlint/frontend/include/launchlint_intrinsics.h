@@ -28,6 +28,10 @@ __LL_ANYWHERE void __ll_assume(int condition);
 __LL_ANYWHERE int __ll_certain(int condition);
 /* The launch being analysed cannot be proved safe. */
 __LL_ANYWHERE void __ll_unknown(const char *reason);
+/* Host threads start, or are joined if the change is negative. No launch is proved while one runs. */
+void __ll_count_threads(int change);
+/* The library may throw here, though only the path on which it does not is followed. */
+void __ll_may_throw(void);
 /* The thread waits for the whole grid, which only a cooperative launch allows. */
 __LL_ANYWHERE void __ll_spans_grid(void);
 /* One axis (0 to 2) of threadIdx, blockIdx, blockDim or gridDim (`which` is 0 to 3). */

@@ -283,4 +283,4 @@ def launch(scope: Scope, node: Cursor) -> Operand:
     site = scope.context.sites.carry(configuration.start, node, stripped(callee).spelling)
     grid, block, shared, stream = shape[0]
     launched = ir.Launch(kernel, grid, block, shared, stream, tuple(bound[0]), span, site or span)
-    return Operand(launched, VOID)
+    return Operand(launched if function else launched._replace(types=signature.parameters), VOID)

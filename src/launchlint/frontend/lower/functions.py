@@ -18,7 +18,7 @@ from launchlint.frontend.index.symbols import (
     template_arguments,
 )
 from launchlint.frontend.index.typetable import innermost, pointer_to
-from launchlint.frontend.lower import special
+from launchlint.frontend.lower import directives, special
 from launchlint.frontend.lower.annotations import fold
 from launchlint.frontend.lower.broken import undeclared
 from launchlint.frontend.lower.broken.recovery import (
@@ -36,12 +36,13 @@ from launchlint.frontend.lower.scope import Operand, Scope, stored_at
 from launchlint.frontend.lower.statements import RULES
 from launchlint.ir import nodes as ir
 from launchlint.ir.program import Function, GlobalVariable
-from launchlint.ir.types import VOID, Type
+from launchlint.ir.types import INT, VOID, Type
 from launchlint.source.tokens import group, statement_end, tokens
 
 _BODIES = (kinds.COMPOUND, kinds.TRY)
 _TERSE_OUTPUT = 17
 _EXTERN = 2
+_START_UP = ("constructor", "__constructor__", "gnu::constructor")
 
 
 def _parameter(scope: Scope, name: str, of: Type) -> tuple[ir.Variable, ir.Expr]:
@@ -118,6 +119,8 @@ def _function(context: Context, reference: ir.FunctionRef, cursor: Cursor) -> Fu
     for declared in cursor.parameters:
         span = None if scope.library else parse.name_span(declared)
         variable = scope.variable(declared.spelling, declared_type(scope, declared), span)
+        if any(each.spelling == "ll:constant" for each in declared.attributes):
+            variable = variable._replace(storage="constant")  # __grid_constant__
         scope.bind(declared.declared, variable.name, stored_at(ir.Local(variable), variable.type))
         parameters.append(variable)
     if pattern := failed_instantiation(context, cursor):
@@ -179,6 +182,7 @@ def _body(scope: Scope, cursor: Cursor, parameters: list[ir.Variable]) -> list[i
     if block is None:
         return found if cursor.kind == kinds.CONSTRUCTOR else [ir.Evaluate(lost(scope, cursor))]
     scope.settle(scope.errors_before(block.start))  # a broken parameter is opaque instead
+    scope.directives = directives.within(scope, block)
     lowered = scope.statement(block)
     if len(lowered) == 1 and isinstance(lowered[0], ir.Block) and not scope.epilogue:
         lowered = list(lowered[0].statements)
@@ -207,6 +211,18 @@ def is_kernel(context: Context, function: Cursor) -> bool:
         return function.has(kinds.GLOBAL_ATTR)
     spelled = (context.parse.spelled_text(attribute.start) for attribute in function.attributes)
     return any(source.startswith(("kernel", "__kernel"), start) for source, start in spelled)
+
+
+def start_up_call(
+    context: Context, reference: ir.FunctionRef, function: Cursor
+) -> GlobalVariable | None:
+    """`__attribute__((constructor))` acts like a global whose initialiser calls the function."""
+    spelled = (context.parse.spelled_text(attribute.start) for attribute in function.attributes)
+    if not any(source.startswith(_START_UP, start) for source, start in spelled):
+        return None
+    span, unit = context.parse.name_span(function), context.parse.request.path
+    call = ir.Opaque(INT, (ir.Call(reference, (), (), VOID, span),))
+    return GlobalVariable(f"{reference.key}@start", "", unit, INT, span, value=call, internal=True)
 
 
 def _first_arguments(source: str) -> list[str]:

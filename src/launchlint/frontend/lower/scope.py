@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from launchlint.frontend.clang.libclang import Cursor, Location, is_before
+from launchlint.frontend.clang.libclang import Cursor, Location, api, is_before
 from launchlint.frontend.clang.parsing import Error
 from launchlint.frontend.index.comments import Comment
 from launchlint.frontend.index.context import Context
@@ -57,6 +57,7 @@ class Scope:
         self.lost_until = 0  # the end of the last branch that clang dropped
         self.cases: list[int] = []  # labels met, for each open switch
         self.comments: list[Comment] = []  # the annotations that are still to come
+        self.directives: list[tuple[int, str]] = []  # likewise OpenMP's, by offset
         self.declaring = 0  # the raw location of the name of the variable being declared
         self.yielding = 0  # identifies the statement that gives a statement expression its value
         self.depth = 0
@@ -100,6 +101,8 @@ class Scope:
     def discard(self, operand: Operand) -> ir.Evaluate:
         if not operand.place and self.symbols.destructor(operand.type):
             return ir.Evaluate(self.address(operand))
+        if operand.place and operand.node and api.isVolatileQualifiedType(operand.node.type):
+            return ir.Evaluate(self.load(operand))
         return ir.Evaluate(operand.expr)
 
     def variable(

@@ -11,7 +11,7 @@ from launchlint.frontend.clang.libclang import Cursor, String, api, text
 from launchlint.frontend.clang.parsing import Position
 from launchlint.frontend.clang.ptx import only_computes
 from launchlint.frontend.index.macros import use_end
-from launchlint.frontend.lower import control
+from launchlint.frontend.lower import control, directives
 from launchlint.frontend.lower.annotations import assumptions_before
 from launchlint.frontend.lower.broken import undeclared
 from launchlint.frontend.lower.broken.recovery import (
@@ -34,6 +34,8 @@ _JUMPS = re.compile(r"\b(?:exit|trap|bra|brx|brkpt|ret|call|jmp)\b")
 
 
 def statement(scope: Scope, node: Cursor) -> list[ir.Stmt]:
+    if scope.directives and (clauses := directives.take_before(scope, node)):
+        return directives.governed(scope, node, clauses, statement(scope, node))
     if node.kind in kinds.EXPRESSIONS:
         operand = checked(scope, node)
         if node.node == scope.yielding:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -25,6 +26,7 @@ from launchlint.engine.values import (
 from launchlint.engine.variables import Code
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Argument, Launch, Pending
+from launchlint.ir.nodes import Variable
 from launchlint.ir.printer import describe
 from launchlint.ir.program import Function
 from launchlint.ir.source import Span
@@ -50,6 +52,11 @@ class Named(NamedTuple):
     """A function that the driver looked up in a module."""
 
     name: str
+    module: str = ""  # the name of its file, without folder and extensions
+
+
+class _Module(NamedTuple):
+    stem: str
 
 
 def chevrons(call: CallSite) -> None:
@@ -93,6 +100,9 @@ def _launch_one(
         doubts = (Reason("no-kernel", message, "check the folder that defines it too"),)
     elif len(values) != len(function.parameters):
         function, doubts = None, (Reason("parse-error", "the launch's arguments did not parse"),)
+    elif call.name == "<<<>>>" and not all(map(_passes_as, call.types, function.parameters)):
+        message = f"it goes through a pointer with other parameter types than those of `{name}`"
+        doubts = (Reason("indirect-call", message),)
     marks: Marks = marks_of(configuration.shared)
     for size in configuration.sizes:
         marks = joined(marks, marks_of(size))
@@ -135,6 +145,10 @@ def _launch_one(
                 call.memory.destroy_copy(parameter, value, call.span)
 
 
+def _passes_as(type: Type, parameter: Variable) -> bool:
+    return (type.kind, type.size) == (parameter.type.kind, parameter.type.size)
+
+
 def _resolve(call: CallSite, target: Region, written: str) -> tuple[Function | None, str, str]:
     payload = target.payload
     if isinstance(payload, Code):
@@ -142,8 +156,15 @@ def _resolve(call: CallSite, target: Region, written: str) -> tuple[Function | N
     if isinstance(payload, Named):
         found = call.program.kernels_named(payload.name, call.unit, None)
         guess = "the module's text was not followed; this is the project's only kernel of that name"
+        built = [kernel for kernel in found if _stem(kernel.unit) == payload.module]
+        if len(built) == 1:
+            return built[0], payload.name, ""
         return (found[0] if len(found) == 1 else None), payload.name, guess
     return None, written, ""
+
+
+def _stem(path: str) -> str:
+    return os.path.basename(path).partition(".")[0]
 
 
 def _defer_results(call: CallSite, fact: Launch, queue: Region | None) -> None:
@@ -287,8 +308,17 @@ def _get_function(call: CallSite) -> Value | None:
     name = call.text(2)
     if name is None:
         raise Unmodelled
-    call.write(0, POINTER, handle(name.value, Named(name.value)))
+    module = call.region(1)
+    stem = module.payload.stem if module and isinstance(module.payload, _Module) else ""
+    call.write(0, POINTER, handle(name.value, Named(name.value, stem)))
     return None
+
+
+def _load_module(call: CallSite) -> None:
+    path = call.text(1)
+    if path is None:
+        raise Unmodelled
+    call.write(0, POINTER, handle("module", _Module(_stem(path.value))))
 
 
 _LOOKUPS = ("cuModuleGetFunction", "cuLibraryGetKernel", "cudaLibraryGetKernel")
@@ -300,6 +330,7 @@ MODELS: dict[str, Model] = {
     "__ll_spans_grid": _spans_grid,
     "cuLaunchKernelEx": _driver_configured,
     **dict.fromkeys(_LOOKUPS, _get_function),
+    **dict.fromkeys(("cuModuleLoad", "cuLibraryLoadFromFile"), _load_module),
     "cuKernelGetFunction": lambda call: call.write(0, POINTER, call.arguments[1]),
     "cuKernelSetAttribute": partial(_set_attribute, kernel=2, which=0, value=1),
     "__ll_fits_shared": _fits_shared,

@@ -40,6 +40,8 @@ def _allocate(call: CallSite, space: Space, size: Value) -> Pointer:
 def _allocator(space: Space) -> Model:
     def model(call: CallSite) -> None:
         buffer = _allocate(call, space, call.arguments[1])
+        if "FromPool" in call.name:
+            placement.place_in_pool(call, buffer.region, call.region(2))
         if call.name.endswith("Async"):
             buffer.region.payload = _POOLED
             placement.prepared(call, buffer, call.region(len(call.arguments) - 1))
@@ -145,6 +147,9 @@ MODELS: dict[str, Model] = {
     **dict.fromkeys(("cudaHostUnregister", "cuMemHostUnregister"), _register(False)),
     **dict.fromkeys(_ALIASES.split(), _same_address),
     **dict.fromkeys(_HINTS.split(), lambda call: None),
+    "cudaDeviceGetDefaultMemPool": placement.pool_of_device,
+    "cudaDeviceGetMemPool": placement.pool_of_device,
+    "cudaMemPoolCreate": placement.create_pool,
     "cudaMalloc3D": _malloc_3d,
     "cudaSetDevice": placement.set_device,
     **dict.fromkeys(("cudaDeviceReset", "cuDevicePrimaryCtxReset"), _reset),

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from launchlint.engine.model import CallSite
-from launchlint.engine.values import Int, Region, Value, handle, integer, number
+from launchlint.engine.values import Int, Region, Value, handle, integer, new_opaque, number
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Caveat, Launch
+from launchlint.ir.types import INT, POINTER
 from launchlint.models.buffers import Waits
 from launchlint.models.cuda.streams import known_stream
 from launchlint.solver.terms import FALSE, ZERO, Term, serial
+
+_POOL_DEVICE = 12  # the offset of `location.id` in cudaMemPoolProps
 
 
 class Devices:
@@ -43,6 +47,24 @@ def set_device(call: CallSite) -> None:
 def place(call: CallSite, buffer: Region) -> None:
     if buffer.space == "device":
         call.kept(Devices).homes[buffer] = current_device(call)
+
+
+class _Pool(NamedTuple):
+    device: Term
+
+
+def pool_of_device(call: CallSite) -> None:
+    call.write(0, POINTER, handle("pool", _Pool(call.term(1))))
+
+
+def create_pool(call: CallSite) -> None:
+    call.write(0, POINTER, handle("pool", _Pool(number(call.read(1, INT, _POOL_DEVICE)))))
+
+
+def place_in_pool(call: CallSite, buffer: Region, pool: Region | None) -> None:
+    known = pool.payload if pool is not None else None
+    home = known.device if isinstance(known, _Pool) else new_opaque(INT)
+    call.kept(Devices).homes[buffer] = home
 
 
 def prepared(call: CallSite, address: Value, stream: Region | None) -> None:

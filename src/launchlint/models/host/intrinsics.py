@@ -76,6 +76,11 @@ def _unknown(call: CallSite) -> None:
     call.path.doubt(Reason("unmodelled-call", reason.value if reason else "", "", call.span))
 
 
+def _unproved(call: CallSite) -> None:
+    reason = call.text(0)
+    call.path.caveat(Reason("unmodelled-call", reason.value if reason else "", "", call.span))
+
+
 def _thread(call: CallSite) -> Value:
     thread, which, axis = call.thread, call.constant(0), call.constant(1)
     if thread is None or which is None or axis is None or which > 3 or axis > 2:
@@ -137,6 +142,7 @@ def _resize(call: CallSite) -> None:
             if region.space == "host" and call.path.bounds.decide(call.term(1) <= old) is not True:
                 why = f"its container grows on line {call.span.line}, and may move"
                 call.memory.suspect([region], why, call.span)
+                call.memory.moved_away(region, call.span)
 
 
 def _on_device(call: CallSite, region: Region) -> None:
@@ -204,6 +210,9 @@ MODELS: dict[str, Model] = {
     "__ll_assume": lambda call: call.path.assume(truth(call.arguments[0])),
     "__ll_certain": lambda call: integer(call.path.bounds.decide(truth(call.arguments[0])) is True),
     "__ll_unknown": _unknown,
+    "__ll_unproved": _unproved,
+    "__ll_count_threads": lambda call: call.path.count_threads(call.term(0)),
+    "__ll_may_throw": lambda call: call.path.may_throw(),
     "__ll_dropped_check": _dropped_check,
     "__ll_is_constant": _is_constant,
     "__ll_thread": _thread,

@@ -102,8 +102,8 @@ def _compare(call: CallSite) -> Value:
     first, second = call.text(0), call.text(1)
     limit = call.constant(2) if len(call.arguments) > 2 else 2**30
     if first is None or second is None or not is_whole(first.then(second)) or limit is None:
-        # The user decides whether an argument is that word.
-        return Int(new_input("", "input", 0, 1))
+        # The user decides whether an argument is that word, or comes before or after it.
+        return Int(new_input("", "input", -1, 1))
     mine, theirs = first.value[:limit], second.value[:limit]
     if "case" in call.name:
         mine, theirs = mine.lower(), theirs.lower()

@@ -33,9 +33,9 @@ __LL_END_ANYWHERE
 
 /* Synchronisation and warps. */
 __device__ void __syncthreads(), __syncwarp(unsigned = 0xffffffff), __threadfence(), __threadfence_block(),
-    __threadfence_system(), __nanosleep(unsigned), __brkpt(), cudaGridDependencySynchronize(),
+    __threadfence_system(), __nanosleep(unsigned), cudaGridDependencySynchronize(),
     cudaTriggerProgrammaticLaunchCompletion();
-__device__ __LL_NORETURN void __trap();
+__device__ __LL_NORETURN void __trap(), __brkpt();
 __device__ int __syncthreads_count(int), __syncthreads_and(int), __syncthreads_or(int), __all(int),
     __any(int), __all_sync(unsigned, int), __any_sync(unsigned, int);
 __device__ unsigned __ballot(int), __ballot_sync(unsigned, int), __activemask();

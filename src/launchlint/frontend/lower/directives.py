@@ -1,0 +1,74 @@
+"""OpenMP's pragmas, which clang skips: the code below them is lowered as if one thread ran it."""
+
+from __future__ import annotations
+
+import re
+
+from launchlint.frontend.clang.libclang import Cursor
+from launchlint.frontend.lower.scope import Scope
+from launchlint.ir import nodes as ir
+from launchlint.ir.source import Text
+from launchlint.ir.types import POINTER, VOID
+from launchlint.ir.walk import Node, walk
+from launchlint.platforms import GPU_CALLS
+
+_DIRECTIVE = re.compile(r"#[ \t]*pragma[ \t]+omp\b((?:.*\\\r?\n)*.*)")
+_LOOP = re.compile(r"\s*(?:parallel\s+)?(?:for|simd)\b")
+_ORDERING = re.compile(r"\s*(?:atomic|critical|barrier|flush|ordered|declare)\b")
+_UNPROVED = ir.FunctionRef("__ll_unproved", "__ll_unproved", library=True)
+
+
+def within(scope: Scope, body: Cursor) -> list[tuple[int, str]]:
+    """The offset and the clauses of each that does more than order threads."""
+    file, start = scope.parse.expanded(body.start)
+    if scope.library or file is None or not _DIRECTIVE.search(file.text, start):
+        return []
+    found = _DIRECTIVE.finditer(file.code, start, scope.parse.expanded(body.end).offset)
+    return [(each.start(), each[1]) for each in found if not _ORDERING.match(each[1])]
+
+
+def take_before(scope: Scope, statement: Cursor) -> list[str]:
+    start = scope.parse.expanded(statement.start).offset
+    taken = [clauses for offset, clauses in scope.directives if offset < start]
+    del scope.directives[: len(taken)]
+    return taken
+
+
+def governed(
+    scope: Scope, node: Cursor, clauses: list[str], lowered: list[ir.Stmt]
+) -> list[ir.Stmt]:
+    """A loop that only computes gives what one thread would. Nothing else supports a proof."""
+    parts = [part for statement in lowered for part in walk(statement)]
+    own = {part.variable for part in parts if isinstance(part, ir.Declare)}
+    steps = (part.step for part in parts if isinstance(part, ir.Loop))
+    counters = dict.fromkeys(_changed(step) for step in steps if step is not None)
+    outer = [each for each in counters if isinstance(each, ir.Local) and each.variable not in own]
+    harmless = {None, *outer, *map(ir.Local, own)}
+    computes = not any(_acts(part) or _changed(part) not in harmless for part in parts)
+    if computes and all(map(_LOOP.match, clauses)):
+        return [*lowered, *map(_forgotten, outer)]
+    span = scope.span(node)
+    why = ir.String(Text("the threads of an OpenMP directive before it are not followed"))
+    return [ir.Evaluate(ir.Call(_UNPROVED, (why,), (POINTER,), VOID, span)), *lowered]
+
+
+def _forgotten(counter: ir.Local) -> ir.Stmt:
+    """Each thread counted in a copy of its own."""
+    of = counter.variable.type
+    return ir.Evaluate(ir.Assign(counter, ir.Opaque(of), of))
+
+
+def _changed(part: Node) -> ir.Expr | None:
+    """The variable that it assigns, unless that is a float."""
+    if not isinstance(part, ir.Assign | ir.Update) or part.type.kind == "float":
+        return None
+    address = part.address
+    while isinstance(address, ir.Field):
+        address = address.base
+    return None if isinstance(address, ir.Offset) else address
+
+
+def _acts(part: Node) -> bool:
+    if isinstance(part, ir.FunctionRef):
+        return not part.library or part.name.startswith((*GPU_CALLS, "omp_"))
+    return isinstance(part, ir.Launch)
