@@ -77,7 +77,7 @@ CASES = {
     "pointer-into-grown-vector": (
         "unknown",
         host(
-            f"std::vector<int> v(1, 100); int &r = v[0]; v.resize(99); r = 0; int i = v[0]; {USE_I}",
+            f"std::vector<int> v(1, 100); int &r = v[0]; v.resize(99); r = 0;int i = v[0]; {USE_I}",
             VECTOR,
         ),
     ),

@@ -78,7 +78,7 @@ STATEMENTS = {
     "goto out; out: n++": "goto out | out: | n++",
     "try { throw; } catch (...) { n++; }": "try | .throw | catch | .n++",
     'asm("exit;" : "=r"(n) : "r"(p))': "asm(n : p) [jumps]",
-    "\n#pragma omp parallel\nn++": "n++",
+    "\n#pragma omp atomic\nn++": "n++",
     "int a[2]; for (int x : a) use(x)": (
         "int[2] a | block | .int (&)[2] __range1 = a | .int * __begin1 = __range1"
         " | .int * $5 = __range1 + 2 | .while __begin1 != $5 step __begin1 += 1"
