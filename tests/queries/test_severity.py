@@ -6,7 +6,7 @@ import pytest
 from linting import ROOT, check_programs
 
 from launchlint.checking.verdicts import conclude
-from launchlint.facts.findings import SEVERITIES, Finding
+from launchlint.facts.findings import SEVERITIES, Finding, Witness
 from launchlint.facts.outcomes import EntryResult
 from launchlint.ir.source import Span
 from launchlint.queries.severity import Evidence
@@ -47,6 +47,11 @@ PROGRAMS = {
         "note",
     ),
     Evidence.CHOSEN_SHAPE: (MAIN % "put<<<1, atoi(argv[1])>>>(make(1), 0);", LIMITS, "note"),
+    Evidence.IDLE_TRIP: (
+        MAIN % "for (int k = 0; k < 999; k++) put<<<(998 - k + 63) / 64, 1>>>(make(1), 0);",
+        LIMITS,
+        "note",
+    ),
     Evidence.UNUSUAL_DEVICE: (
         MAIN % "cudaDeviceProp p; cudaGetDeviceProperties(&p, 0);"
         "put<<<1, 32 * p.multiProcessorCount>>>(make(1), 0);",
@@ -157,6 +162,14 @@ def test_visible_callers_that_never_get_there_leave_a_note(row, given):
     alone = EntryResult((Finding("rule", given, "", SITE, sites=(SITE,)),), fallback=True)
     [found], _ = conclude((), [EntryResult(missed=missed), alone])
     assert found.severity == (given if missed else severity)
+
+
+@pytest.mark.parametrize(("index", "severity"), [(None, "note"), (7, "warning")])
+def test_callers_that_were_not_followed_may_keep_a_value_within_a_limit(index, severity):
+    found = Finding("rule", "warning", "", SITE, witness=Witness((("n", 7),), element=index))
+    alone = EntryResult((found._replace(sites=(SITE,)),), fallback=True)
+    [found], _ = conclude((), [EntryResult(missed=((SITE, "a budget ran out"),)), alone])
+    assert found.severity == severity
 
 
 def test_no_other_core_file_names_a_severity_except_to_compare_with_it():

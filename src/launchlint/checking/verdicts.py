@@ -170,9 +170,13 @@ def _from_fallback(found: Finding, missed: dict[Span, str], called: set[Span]) -
     """A function was analysed without its visible callers, which may rule the fault out."""
     unseen = any(site in missed for site in found.sites)
     runs = unseen or not called.isdisjoint(found.sites)
-    if found.severity == "error" and runs and not (found.witness and found.witness.inputs):
+    witness = found.witness
+    if found.severity == "error" and runs and not (witness and witness.inputs):
         return found
-    evidence = Evidence.CALLERS_NOT_FOLLOWED if unseen else Evidence.CALLERS_MAY_PREVENT
+    # A value that breaks a limit, and not the function's own sizes, is for its callers to avoid.
+    their_choice = witness is not None and witness.inputs and witness.element is None
+    stands = unseen and not their_choice
+    evidence = Evidence.CALLERS_NOT_FOLLOWED if stands else Evidence.CALLERS_MAY_PREVENT
     return found._replace(severity=severity_of([evidence], found.severity))
 
 

@@ -17,6 +17,7 @@ class Evidence(Enum):
     EXTREME_INPUT = "note", "an input that needs over 1 GiB, is very large, or is not positive"
     REFUSED_LATER = "note", "an input that the program refuses later in the same run"
     CHOSEN_SHAPE = "note", "a value that the user chose, which sets only the launch's shape"
+    IDLE_TRIP = "note", "a trip of a host loop that has no work left, and so launches nothing"
     UNUSUAL_DEVICE = "note", "a device with limits that the launch does not suit"
     # Which precondition it breaks, that the program has and does not check.
     TINY_SIZE = "note", "only tiny sizes fail, and all larger ones are proved"
@@ -43,7 +44,7 @@ class Evidence(Enum):
     CALLER_NULL = "note", "a null pointer"
     # Of a function that was analysed without its visible callers.
     CALLERS_NOT_FOLLOWED = "warning", "some way from them to the launch was not followed"
-    CALLERS_MAY_PREVENT = "note", "they were followed, or the fault belongs to no launch"
+    CALLERS_MAY_PREVENT = "note", "they were followed, or they choose the value that breaks a limit"
 
     def __init__(self, ceiling: Severity, meaning: str):
         self.ceiling = ceiling

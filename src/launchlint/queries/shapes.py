@@ -6,14 +6,18 @@ from launchlint.facts.trace import Launch
 from launchlint.queries.examples import Example, Finder
 from launchlint.queries.runs import Run
 from launchlint.queries.severity import Evidence
+from launchlint.solver.rewriting import Evaluation
 from launchlint.solver.terms import Term, variables_of
 
+_LONG_AGO = 2**16  # trips
 LARGEST_ORDINARY_INPUT = 2**17
 LARGEST_CALLERS_SIZE = 4096  # a library's callers may well keep below a limit beyond this
 
 
 def weigh_shape(finder: Finder, run: Run, example: Example, size: Term) -> Example:
     """Records what it takes for `size`, a part of a launch's shape, to be refused."""
+    if example(size) == 0 and _has_shrunk(example, size):
+        example.resting_on(Evidence.IDLE_TRIP)
     if example.severity == "error":
         return example
     if any(variable.kind == "device" for variable in example.inputs):
@@ -28,6 +32,12 @@ def weigh_shape(finder: Finder, run: Run, example: Example, size: Term) -> Examp
     if not all(run.allocates_by(v) and example(v) <= LARGEST_CALLERS_SIZE for v in supplied):
         example.resting_on(Evidence.CALLER_SHAPE)
     return weigh_choice(finder, run, example, size)
+
+
+def _has_shrunk(example: Example, size: Term) -> bool:
+    """Whether the size falls from trip to trip, as the work that is left does."""
+    trips = (variable for variable in size.variables if variable.kind == "counter")
+    return any(Evaluation(example.values | {k: example(k) - _LONG_AGO})(size) > 0 for k in trips)
 
 
 def weigh_choice(finder: Finder, run: Run, example: Example, size: Term) -> Example:
