@@ -21,6 +21,11 @@ def openmp(clauses, statement, after=USE_I):
     return host(f"int i = 0, j = 100; float h[9];\n#pragma omp {clauses}\n{statement}\n{after}")
 
 
+def length_after(statement):
+    use = "at<<<1, 1>>>(ints(strlen(b)), 7);"
+    return host(f'char b[16] = ""; {statement} {use}', "#include <cstring>")
+
+
 CASES = {
     "parallel-block": ("unknown", openmp("parallel num_threads(4)", "{ i += 50; }")),
     "private-copy": (
@@ -111,6 +116,11 @@ CASES = {
     ),
     "grid-constant-written": ("unknown", host("c<<<1, 1>>>(d, 0);", CONSTANT % "(int &)i = 1")),
     "grid-constant-read": ("safe", host("c<<<1, 1>>>(d, 0);", CONSTANT % "d[i] = 1")),
+    "forked-child": ("unknown", host(f"if (!fork()) {USE}", "#include <unistd.h>")),
+    "snprintf-cuts": ("error grid-overrun", length_after('snprintf(b, 4, "%s", "abcdefgh");')),
+    "snprintf-fits": ("safe", length_after('snprintf(b, 9, "%s", "abcdefgh");')),
+    "strncat-cuts": ("error grid-overrun", length_after('strncat(b, "abcdefgh", 7);')),
+    "strncpy-cuts": ("unknown", length_after('strncpy(b, "abcdefgh", 3);')),
     "breakpoint": ("unknown", device("__brkpt();")),
     "no-such-barrier": ("unknown", device('asm volatile("bar.sync 16;");')),
     "named-barrier": ("safe", device('asm volatile("bar.sync 1, 64;");')),

@@ -42,6 +42,8 @@ _SECOND_RETURNS = _any_of("_?(?:sig)?setjmp$ (?:get|swap)context$")
 def harm_of(name: str) -> Harm:
     if _SECOND_RETURNS.match(name):
         return "anything"
+    if name in ("fork", "vfork"):  # a child cannot use its parent's context
+        return "any buffer"
     if _FREE_ONLY_WHAT_THEY_GET.match(name):
         return "its arguments"
     if _GPU_API.match(name):

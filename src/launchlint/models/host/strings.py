@@ -81,13 +81,26 @@ def _put_text(call: CallSite, address: Value, text: Text | None) -> None:
             call.memory.set_contents(region, Contents(filler("data"), kept, text=text))
 
 
+def _cut(text: Text | None, most: int | None) -> Text | None:
+    if text is None or most is None or not is_whole(text) or len(text.value) <= most:
+        return text
+    return substring(text, 0, max(most, 0))
+
+
+def _source(call: CallSite) -> Text | None:
+    return _cut(call.text(1), call.constant(2) if len(call.arguments) > 2 else None)
+
+
 def _strcpy(call: CallSite) -> Value:
-    _put_text(call, call.arguments[0], call.text(1))
+    text = _source(call)
+    if text is not None and text != call.text(1):
+        text = text.then(Text(UNKNOWN_PART))  # it gets no terminator
+    _put_text(call, call.arguments[0], text)
     return call.arguments[0]
 
 
 def _strcat(call: CallSite) -> Value:
-    _put_text(call, call.arguments[0], _or_gap(call.text(0)).then(_or_gap(call.text(1))))
+    _put_text(call, call.arguments[0], _or_gap(call.text(0)).then(_or_gap(_source(call))))
     return call.arguments[0]
 
 
@@ -125,7 +138,8 @@ def _format(position: int) -> Model:
     def model(call: CallSite) -> Value:
         pattern = call.text(position)
         text = None if pattern is None else _formatted(call, pattern, position + 1, {})
-        _put_text(call, call.arguments[0], text)
+        room = call.constant(1) if position == 2 else None
+        _put_text(call, call.arguments[0], _cut(text, None if room is None else room - 1))
         if pattern is not None and text is not None and not is_whole(text):
             _note_possible(call, pattern, position + 1, text)
         return (
