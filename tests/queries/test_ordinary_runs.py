@@ -167,3 +167,19 @@ def test_one_that_can_does(reports, name):
 def test_a_caller_that_a_macro_instantiates_is_followed(reports):
     assert verdicts(reports["8"]) == ["safe"]
     assert verdicts(reports["9"]) != ["safe"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "int v = threadIdx.x + 17; out[v * s / s] = 0;",
+        "for (short v = 0; v != 170; v += 5) out[(v + 33) % 34 * s / s] = 0;",
+    ],
+)
+def test_an_index_that_has_wrapped_is_no_witness_of_an_overrun(tmp_path, body):
+    text = (
+        f"__global__ void k(char *out, int s) {{ {body} }}\n"
+        "int main() { char *p; cudaMalloc(&p, 15); k<<<1, 2>>>(p, 138547334); }"
+    )
+    [report] = check_programs(tmp_path, {"wraps": {"main.cu": text}}).values()
+    assert [found["rule"] for found in alarms(report)] == ["index-overflow"]

@@ -59,6 +59,7 @@ COMPARISONS = frozenset(("<", "<=", ">", ">=", "==", "!="))
 _BITWISE = {"&": "bitand", "|": "bitor", "^": "bitxor"}
 _UNMANAGEABLE = 2**400
 _NEGATIVE_CONSTANT = 2**24  # an unsigned constant this near the top is a converted negative one
+_SMALL_MODULUS = 2**16
 ADDRESS_SPACE = 2**64
 
 
@@ -239,7 +240,12 @@ def _is_below_zero(bounds: Bounds, term: Term) -> bool:
 
 def _is_checked(bounds: Bounds, term: Term) -> bool:
     """Whether the program bounds each unknown in it, so that none is merely taken to be small."""
-    unknowns = (v for v in term.variables if v.kind in OPAQUE_KINDS or v.kind in INPUT_KINDS)
+
+    def is_reduced(part: Term) -> bool:
+        return part.op == "mod" and bounds.range(part)[1] < _SMALL_MODULUS
+
+    free = subterms([term], lambda part: not is_reduced(part))
+    unknowns = (v for v in free if isinstance(v, Variable) and v.kind in OPAQUE_KINDS | INPUT_KINDS)
     return not term.mentions("data", "lost") and all(
         bounds.range(v)[1] <= v.high // 2 + 1 for v in unknowns
     )

@@ -239,7 +239,9 @@ class Finder:
         """Why these values are no witness, as a condition for the next ones."""
         evaluate = Evaluation(values)
         for wrap in question.wraps:
-            if wrap.value.variables <= values.keys() and not evaluate(_fits(wrap)):
+            # A thread that the fault does not depend on is the first, as in the example.
+            unset = wrap.value.variables - values.keys()
+            if all(v.kind in ("thread", "block") for v in unset) and not evaluate(_fits(wrap)):
                 if not wrap.modular:
                     return _fits(wrap), None
                 if any(term.mentions(*INPUT_KINDS) for term in (wrap.value, *wrap.guard)):
