@@ -179,7 +179,7 @@ def test_a_caller_that_a_macro_instantiates_is_followed(reports):
 def test_an_index_that_has_wrapped_is_no_witness_of_an_overrun(tmp_path, body):
     text = (
         f"__global__ void k(char *out, int s) {{ {body} }}\n"
-        "int main() { char *p; cudaMalloc(&p, 15); k<<<1, 2>>>(p, 138547334); }"
+        "int main() { char *p; cudaMalloc(&p, 16); k<<<1, 2>>>(p, 138547334); }"
     )
     [report] = check_programs(tmp_path, {"wraps": {"main.cu": text}}).values()
     assert [found["rule"] for found in alarms(report)] == ["index-overflow"]
