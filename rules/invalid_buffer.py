@@ -137,6 +137,8 @@ def _in_launch(analysis: Analysis, launch: Launch, access: Access, name: str) ->
         return None
     if any(variable.kind == "caller" for variable in example.inputs) and access.when is not TRUE:
         example.capped("note")  # only a caller whose arguments disagree gets here
+    if access.buffer.origin in ("null", "unset") and access.when.mentions("opaque", "lost"):
+        example.capped("note")  # the same unknown may well keep the run from getting here
     state, help, related = _wording(access)
     fault = Fault(
         "bad-pointer", None, example(access.offset), example(access.size), access.write, access.span

@@ -159,8 +159,11 @@ def _breaks_pitch(analysis: Analysis, copy: Transfer, side: Endpoint) -> Finding
     example = analysis.example(copy.guard, copy.width > side.row_pitch, wraps=copy.wraps)
     if example is None:
         return None
+    example = analysis.weighed(example, side.row_pitch)
+    if side.row_pitch.mentions("caller") and not side.row_pitch.variables & copy.width.variables:
+        example.capped("note")  # a caller who is asked for a pitch gives one that fits
     return finding(
-        analysis.weighed(example, side.row_pitch),
+        example,
         f"`{copy.function}` moves rows of {example(copy.width)} bytes, but the pitch of "
         f"{_name(side)} is {example(side.row_pitch)}{wording.with_inputs(example)}",
         copy.span,

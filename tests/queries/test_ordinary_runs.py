@@ -115,6 +115,17 @@ PROGRAMS = {
         "found[i]",
         "true",
     ),
+    "pitch-of-a-caller": (
+        "void copy(void *a, void *b, size_t pitch, size_t w) {"
+        "    cudaMemcpy2D(a, @, b, 12 * w, 12 * w, 8, cudaMemcpyDeviceToDevice); }",
+        "pitch",
+        "w",
+    ),
+    "allocated-if-an-unknown-says-so": (
+        "bool ready(); int main() { float *p = 0; if (@) p = make(64); first<<<1, 64>>>(p); }",
+        "ready()",
+        "false",
+    ),
     "opt-in-of-a-lost-kernel": (
         """template <class T> __global__ void k() {}
         int main() {
@@ -183,3 +194,10 @@ def test_an_index_that_has_wrapped_is_no_witness_of_an_overrun(tmp_path, body):
     )
     [report] = check_programs(tmp_path, {"wraps": {"main.cu": text}}).values()
     assert [found["rule"] for found in alarms(report)] == ["index-overflow"]
+
+
+def test_a_call_that_did_not_parse_may_change_the_globals_of_its_function(tmp_path):
+    text = "int n = 64; void shrink(int by) { n -= by; }\n"
+    text += "int main() { shrink(1 +* 2); first<<<1, 64>>>(make(n)); }"
+    [report] = check_programs(tmp_path, {"lost": {"main.cu": HEAD + text}}).values()
+    assert verdicts(report) == ["unknown"]

@@ -125,6 +125,12 @@ PROGRAMS = {
         OVERRUN,
         "warning",
     ),
+    Evidence.PROGRAM_STATE: (
+        "int width; void on_frame(void (*)()); void draw() { fill<<<1, 64>>>(make(width)); }"
+        + MAIN % "width = 64; on_frame(draw);",
+        OVERRUN,
+        "note",
+    ),
     Evidence.CALLER_NULL: (
         "void run(int *given) { put<<<1, 1>>>(make(64), given ? 0 : 64); }",
         OVERRUN,

@@ -55,6 +55,9 @@ def _damage(m: Machine, node: ir.Lost) -> Value:
         sites = m.setup.program.sites_named(node.names, m.unit)
         m.miss(sites, f"a call on line {span.line} did not parse: {node.reason}")
         m.state.pending = ()
+        changed = m.setup.program.globals_changed_by(node.names, m.unit)
+        held = [Pointer(variables.global_region(m, *each)) for each in changed]
+        regions = memory.reachable(m, [*addresses, *held])
         lifetimes.suspect(m, regions, f"line {span.line} names it, and did not parse", span)
     for region in regions:
         memory.forget(m, region, "lost", depends)

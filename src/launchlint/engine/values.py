@@ -148,11 +148,12 @@ class Choice(NamedTuple):
 class Source:
     """Bytes whose values are invented when first read, and then stay the same."""
 
-    __slots__ = ("born", "depends", "kind", "known")
+    __slots__ = ("born", "depends", "is_state", "kind", "known")
 
     def __init__(self, kind: SourceKind, depends: frozenset[Variable] = frozenset()):
         self.kind = kind
         self.depends = depends
+        self.is_state = False  # a global that other parts of a visible program set
         self.born = serial(advance=True)
         self.known: dict[tuple[Term, str, int], tuple[Value, int]] = {}
 

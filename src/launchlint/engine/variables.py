@@ -210,6 +210,7 @@ def _initialise_global(m: Machine, region: Region, definition: GlobalVariable) -
     )
     if unknown and not definition.const:
         region.initial = Contents(filler("caller" if region.space == "host" else "data"))
+        region.initial.fill.source.is_state = m.setup.program.is_whole()
     elif definition.value is None and region.space == "host" and not definition.internal:
         m.globals.unset.append(region)
         if m.globals.unseen_code:

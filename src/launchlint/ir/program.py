@@ -101,6 +101,14 @@ class Program(Protocol):
     def globals_changed(self, function: Function) -> tuple[tuple[Global, str], ...]:
         """The globals, each with its unit, that it or a callee uses other than by loading them."""
 
+    def globals_changed_by(
+        self, names: tuple[str, ...], unit: str
+    ) -> tuple[tuple[Global, str], ...]:
+        """The same for any functions of these names."""
+
+    def is_whole(self) -> bool:
+        """Whether the entry point belongs to a program whose `main` is in the project."""
+
     def read_text(self, path: str, unit: str) -> Text | None:
         """The project file that the program built from `unit` would open by this path."""
 

@@ -115,6 +115,15 @@ class LinkedProgram:
             self._changed[node] = tuple(dict.fromkeys(changed))
         return self._changed[node]
 
+    def globals_changed_by(
+        self, names: tuple[str, ...], unit: str
+    ) -> tuple[tuple[Global, str], ...]:
+        below = self._below(*(node for name in names for node in self._linker.named(name, unit)))
+        return tuple(dict.fromkeys((g, home) for symbol, home in below for g in symbol.changed))
+
+    def is_whole(self) -> bool:
+        return bool(self._ask("in a program", self._home))
+
     def read_text(self, path: str, unit: str) -> Text | None:
         found = self._ask("text", path, unit, self._home)
         return None if found is None else self._file_text(found)

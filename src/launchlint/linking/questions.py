@@ -44,6 +44,8 @@ class Project:
         match question:
             case "unit", unit:
                 return self.layout.recipe(unit).key
+            case "in a program", unit:
+                return self.neighbours.is_in_a_program(unit)
             case "build", unit:
                 return self.layout.build_key(unit)
             case "file", path:

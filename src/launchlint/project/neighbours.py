@@ -40,6 +40,9 @@ class Neighbours:
     def has_main(self, unit: str) -> bool:
         return self._inventory[unit].has_main
 
+    def is_in_a_program(self, unit: str) -> bool:
+        return os.path.dirname(unit) in self._program_folders
+
     def definers(self, name: str, role: Role, unit: str, home: str) -> tuple[tuple[str, ...], ...]:
         """The other units that may define a name used in `unit`, in rings, nearest first.
 

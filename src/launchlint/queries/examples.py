@@ -320,6 +320,8 @@ class Finder:
         ):
             needs = Evidence.ORDINARY_INPUT
         example.evidence = frozenset({needs})
+        if needs is not Evidence.ALWAYS and any(v.is_state for v in example.inputs):
+            example.resting_on(Evidence.PROGRAM_STATE)
         if lost:
             example.resting_on(Evidence.UNFOLLOWED_CONDITION)
         if example.loaded:

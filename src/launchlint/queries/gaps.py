@@ -183,6 +183,8 @@ class Coverage:
         result = Example(values, question, example.context)
         result.inputs = self._finder.deciding_inputs(values, about)
         result.evidence = frozenset({Evidence.ORDINARY_INPUT if result.inputs else Evidence.ALWAYS})
+        if any(variable.is_state for variable in result.inputs):
+            result.resting_on(Evidence.PROGRAM_STATE)
         return result.resting_on(Evidence.UNFOLLOWED_CONDITION) if lost else result
 
     def _short_readback(self, copy: Transfer) -> Iterator[Gap]:

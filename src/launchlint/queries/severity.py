@@ -42,6 +42,7 @@ class Evidence(Enum):
     CALLER_STRIDE = "note", "a stride or an offset that is no whole number of vectors"
     CALLER_SHAPE = "note", "a launch shape that is refused, other than by a modest buffer's size"
     CALLER_NULL = "note", "a null pointer"
+    PROGRAM_STATE = "note", "a value in a global that the rest of a visible program sets"
     # Of a function that was analysed without its visible callers.
     CALLERS_NOT_FOLLOWED = "warning", "some way from them to the launch was not followed"
     CALLERS_MAY_PREVENT = "note", "they were followed, or they choose the value that breaks a limit"

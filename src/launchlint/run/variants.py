@@ -52,7 +52,7 @@ def _plan(project: Project, program: LinkedProgram) -> Plan:
         program.names_used,
         [(symbol.span.path, symbol.span.line) for symbol in symbols if symbol.span],
         next(iter(layout.refused(included)), ""),
-        [name for unit in program.units.values() if unit for name in unit.summary.missing],
+        [name for unit in map(program.symbols, recipes) if unit for name in unit.summary.missing],
     )
 
 

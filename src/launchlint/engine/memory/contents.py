@@ -109,6 +109,7 @@ def _invent(source: Source, type: Type, chosen: bool) -> Value:
         "", "caller" if source.kind == "caller" else "input", 0, type_range(type)[1]
     )
     variable.fixed = source.kind == "caller"
+    variable.is_state = source.is_state
     return Int(variable)
 
 

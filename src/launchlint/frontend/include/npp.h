@@ -1,5 +1,7 @@
 /* NPP's types and allocators. Its thousands of filters are left undeclared, which makes each an unknown call. */
 #pragma once
+#define NPP_VERSION_MAJOR 12
+#define NPP_VERSION_MINOR 2
 #include <cuda_runtime.h>
 #include <stdlib.h>
 
