@@ -10,6 +10,7 @@ from __future__ import annotations
 from launchlint.engine import floats
 from launchlint.engine.machine import Machine
 from launchlint.engine.memory.contents import invented
+from launchlint.engine.premises import rounding
 from launchlint.engine.values import (
     NO_MARKS,
     Choice,
@@ -87,11 +88,11 @@ def binary(m: Machine, op: str, left: Value, right: Value, type: Type, node: Ope
     if op == "^" and type.signed:
         return _signed_xor(left, right, type)
     if op in _BITWISE:
-        return Int(_bitwise(op, first, second, type), NO_MARKS if op != "|" else marks)
+        return Int(_bitwise(op, first, second, type), rounding.kept(marks) if op != "|" else marks)
     if op == ">>":
-        return Int(div(first, pow2(second)), marks if type.signed else NO_MARKS)
+        return Int(div(first, pow2(second)), marks if type.signed else rounding.kept(marks))
     if op == "%" and not type.signed:
-        marks = NO_MARKS
+        marks = rounding.kept(marks)
     return Int(_divided(m, op, first, second), marks)
 
 
@@ -332,7 +333,7 @@ def converted(m: Machine, value: Value, type: Type, node: Operation) -> Value:
     if isinstance(value, Pointer | Choice) and type.size == 8:
         return value
     if isinstance(value, Real):
-        value = floats.truncated(value, type, m.bounds)
+        value = rounding.marked(m, value, floats.truncated(value, type, m.bounds))
     term = number(value)
     least, most = type_range(type)
     if least <= term.low and term.high <= most:

@@ -14,6 +14,7 @@ from launchlint.engine.machine import Machine, Setup
 from launchlint.engine.memory.contents import caller_pointer, filler, invented
 from launchlint.engine.model import Models
 from launchlint.engine.parts import OverBudget
+from launchlint.engine.premises import statics
 from launchlint.engine.state import PathEnded
 from launchlint.engine.unknown_code import unknown_code
 from launchlint.engine.values import Contents, Int, Pointer, Region, Value, new_input, type_range
@@ -55,6 +56,7 @@ def execute(
     except OverBudget:
         why = f"the step budget of `{entry.name}` ran out"
         m.miss(program.sites_below(entry), why, over_budget=True)
+    statics.miss_destructors(m)
     recorded = m.recorder.facts
     return facts.Trace(
         profile,

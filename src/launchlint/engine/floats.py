@@ -57,11 +57,24 @@ def unknown(*operands: Value) -> Real:
 
 def to_real(value: Value, type: Type) -> Real:
     if isinstance(value, Real):
-        return value if value.number is None else constant(value.number, type)
+        return _held_in(type, value) if value.number is None else constant(value.number, type)
     if not isinstance(value, Int) or type.size < 4 or value.term.mentions("data"):
         return unknown(value)
     term = number(value)
-    return Real(None, (term, ONE)) if term.parts else constant(float(term.value), type)
+    if not term.parts:
+        return constant(float(term.value), type)
+    return _held_in(type, Real(None, (term, ONE)))
+
+
+def derived(ratio: tuple[Term, Term], *operands: Real) -> Real:
+    singles = dict.fromkeys(term for operand in operands for term in operand.singles)
+    return Real(None, ratio, singles=tuple(singles))
+
+
+def _held_in(type: Type, value: Real) -> Real:
+    if type.size > 4 or value.ratio is None or value.ratio[0] in value.singles:
+        return value
+    return value._replace(singles=(*value.singles, value.ratio[0]))
 
 
 def ratio_of(value: Real) -> tuple[Term, Term] | None:
@@ -90,11 +103,13 @@ def binary(op: str, left: Value, right: Value, type: Type) -> Real:
         return unknown(first, second)
     (a, b), (c, d) = mine, theirs
     if op == "/":
-        return Real(None, (a * d, b * c)) if c.low >= 0 < c.high else unknown(first, second)
+        if not c.low >= 0 < c.high:
+            return unknown(first, second)
+        return _held_in(type, derived((a * d, b * c), first, second))
     numerator = a * c if op == "*" else a * d + c * b if op == "+" else a * d - c * b
     if numerator.high - numerator.low > 2**200:
         return unknown(first, second)
-    return Real(None, (numerator, b * d))
+    return _held_in(type, derived((numerator, b * d), first, second))
 
 
 def compare(
@@ -119,7 +134,7 @@ def rounded(value: Value, direction: str) -> Real:
         )
     if real.ratio is None:
         return real
-    return Real(None, ((ceil_div if direction == "ceil" else div)(*real.ratio), ONE))
+    return derived(((ceil_div if direction == "ceil" else div)(*real.ratio), ONE), real)
 
 
 def truncated(value: Real, type: Type, bounds: Bounds) -> Int:

@@ -13,7 +13,7 @@ from launchlint.engine.memory import indexing, interior, memory
 from launchlint.engine.memory.contents import filler
 from launchlint.engine.memory.snapshots import LaunchSnapshot
 from launchlint.engine.parts import KernelRun, OverBudget
-from launchlint.engine.premises import concurrency, lifetimes, pools
+from launchlint.engine.premises import concurrency, lifetimes, pools, rounding
 from launchlint.engine.state import Path, PathEnded
 from launchlint.engine.values import (
     NO_MARKS,
@@ -135,6 +135,7 @@ def launch(m: Machine, request: Request) -> Launch:
         *lifetimes.caveats(m, fact),
         *pools.caveats(m, fact),
         *concurrency.caveats(m),
+        *rounding.caveats(fact, request.marks, request.arguments),
         *request.caveats(fact),
     )
     fact = fact._replace(caveats=caveats)

@@ -35,21 +35,6 @@ from launchlint.ir.walk import walk
 from launchlint.solver.terms import FALSE, TRUE, Term, any_of, serial
 
 
-def _full_statement(m: Machine, action: Callable[[], object]) -> None:
-    """Runs `action`, then destroys the temporaries that it made."""
-    temporaries = m.frame.temporaries
-    before = len(temporaries)
-    try:
-        action()
-        while len(temporaries) > before:
-            region, variable = temporaries.pop()
-            variables.destroy(m, region, variable)
-            region.destroyed = True
-            m.frame.scopes[-1].append((region, variable._replace(destructor=None)))
-    finally:
-        del temporaries[before:]
-
-
 def _block(m: Machine, node: ir.Block) -> None:
     scopes = m.frame.scopes
     depth = len(scopes)
@@ -87,7 +72,7 @@ def _in_order(m: Machine, statements: Sequence[ir.Stmt]) -> None:
 
 def _evaluate(m: Machine, node: ir.Evaluate) -> None:
     m.frame.statement = node
-    _full_statement(m, lambda: m.evaluate(node.expression))
+    variables.full_expression(m, node.expression)
 
 
 def _declare(m: Machine, node: ir.Declare) -> None:
@@ -98,7 +83,9 @@ def _declare(m: Machine, node: ir.Declare) -> None:
     if address.region.space == "shared":
         return
     if value is not None:
-        _full_statement(m, lambda: variables.initialise(m, address, variable.type, value))
+        variables.with_temporaries(
+            m, lambda: variables.initialise(m, address, variable.type, value)
+        )
         if m.thread is None and variable.span is not None:
             _name_contents(m, address, variable)
         elif variable.span is not None and variable.type.kind == "pointer":
@@ -142,12 +129,12 @@ def _declare_static(m: Machine, node: ir.DeclareStatic) -> None:
 
 def _initialise(m: Machine, node: ir.Initialise) -> None:
     address = m.evaluate(node.address)
-    _full_statement(m, lambda: variables.initialise(m, address, node.type, node.value))
+    variables.with_temporaries(m, lambda: variables.initialise(m, address, node.type, node.value))
 
 
 def _if(m: Machine, node: ir.If) -> None:
     m.frame.statement = node
-    condition = m.evaluate(node.condition)
+    condition = variables.full_expression(m, node.condition)
     m.branch(
         truth(condition),
         marks_of(condition),
@@ -157,7 +144,7 @@ def _if(m: Machine, node: ir.If) -> None:
 
 
 def _switch(m: Machine, node: ir.Switch) -> None:
-    value = number(m.evaluate(node.value))
+    value = number(variables.full_expression(m, node.value))
     tests = [any_of(value.equals(label) for label in case.values) for case in node.cases]
     frame = m.frame
     target = JumpTarget(len(frame.scopes), is_loop=False)
@@ -214,14 +201,12 @@ def _jump(m: Machine, node: ir.Jump) -> None:
 
 def _return(m: Machine, node: ir.Return) -> None:
     m.frame.statement = node
-    results: list[Value] = []
-    value = node.value
-    _full_statement(m, lambda: results.append(NOTHING if value is None else m.evaluate(value)))
+    result = NOTHING if node.value is None else variables.full_expression(m, node.value)
     variables.unwind(m, 0, node.elided)
     ends_program = m.globals.whole_program and m.frame.function is m.setup.entry
-    if ends_program and isinstance(results[0], Int) and results[0].term.constant:
+    if ends_program and isinstance(result, Int) and result.term.constant:
         m.refuse()
-    m.frame.parked.append(Parked(RETURN, m.state, results[0]))
+    m.frame.parked.append(Parked(RETURN, m.state, result))
     raise PathEnded
 
 

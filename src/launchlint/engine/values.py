@@ -26,7 +26,17 @@ from launchlint.solver.terms import (
     spend,
 )
 
-Marks = frozenset[Wrap | Measure]
+
+class Rounding(NamedTuple):
+    """An integer that was computed in `float`, and is not `result` if `inexact` holds."""
+
+    order: int
+    result: Term
+    inexact: Term
+    in_kernel: bool
+
+
+Marks = frozenset[Wrap | Measure | Rounding]
 NO_MARKS: Marks = frozenset()
 NO_VARIABLES: frozenset[Variable] = frozenset()
 MAX_MARKS = 24
@@ -59,6 +69,7 @@ class Region(Allocation):
         super().__init__(name, space, origin, span)
         self.id = serial(advance=True)
         self.extent = extent  # as allocated; the attribute "extent" overrides it
+        self.size_marks = NO_MARKS  # of the value that it was allocated with
         self.at_least: Term | None = None
         self.elements: Elements | None = None  # what its extent is worked out from
         self.payload = payload
@@ -129,6 +140,7 @@ class Real(NamedTuple):
     ratio: tuple[Term, Term] | None = None
     depends: frozenset[Variable] = NO_VARIABLES
     data: bool = False  # loaded data went into it
+    singles: tuple[Term, ...] = ()  # `ratio` is exact only while a `float` can hold these
 
 
 class Pointer(NamedTuple):

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
 from launchlint.engine.machine import Frame, Machine
 from launchlint.engine.memory.contents import ZEROS, filler, overwritten
 from launchlint.engine.memory.memory import forget, new_region, poke
 from launchlint.engine.parts import LoopContext, OverBudget
-from launchlint.engine.premises import unseen_effects
+from launchlint.engine.premises import concurrency, statics, unseen_effects
 from launchlint.engine.state import Path, PathEnded, State
 from launchlint.engine.values import Choice, Contents, Int, Pointer, Region, Value, handle, targets
 from launchlint.facts.findings import Reason
@@ -29,6 +30,7 @@ from launchlint.ir.types import (
 from launchlint.solver.operators import mod
 from launchlint.solver.terms import CONDITION_OPS, INPUT_KINDS, Term, Variable, const, in_order
 
+T = TypeVar("T")
 THREAD_VARIABLES = ("threadIdx", "blockIdx", "blockDim", "gridDim")
 _LOCAL_MEMORY = 512 << 10  # bytes for one thread
 _LARGEST_TYPE = 2**20
@@ -122,6 +124,26 @@ def destroy(m: Machine, region: Region, variable: ir.Variable) -> None:
         m.evaluate(ir.Call(variable.destructor, (address,), (POINTER,), VOID, variable.span))
 
 
+def with_temporaries(m: Machine, action: Callable[[], T]) -> T:
+    """Runs `action`, then destroys the temporaries that it made."""
+    temporaries = m.frame.temporaries
+    before = len(temporaries)
+    try:
+        result = action()
+        while len(temporaries) > before:
+            region, variable = temporaries.pop()
+            destroy(m, region, variable)
+            region.destroyed = True
+            m.frame.scopes[-1].append((region, variable._replace(destructor=None)))
+        return result
+    finally:
+        del temporaries[before:]
+
+
+def full_expression(m: Machine, node: ir.Expr) -> Value:
+    return with_temporaries(m, lambda: m.evaluate(node))
+
+
 def destroy_copy(m: Machine, parameter: ir.Variable, value: Value, span: Span) -> None:
     """Ends the life of an object that was passed by value."""
     copy = parameter._replace(slot=-2, span=span)
@@ -142,6 +164,7 @@ def unwind(m: Machine, depth: int, keep: ir.Variable | None = None) -> None:
 def global_address(m: Machine, node: ir.Global) -> Pointer:
     region = global_region(m, node, m.unit)
     unseen_effects.named(m, region)
+    concurrency.named(m, region)
     on_device = region.origin == "symbol" and region.space in ("device", "constant")
     return Pointer(_placeholder(m, region) if on_device and _in_host_code(m) else region)
 
@@ -185,6 +208,9 @@ def global_region(m: Machine, node: ir.Global, unit: str) -> Region:
         m.globals.variables[key] = region
         if space == "host" and definition.span is not None and not definition.internal:
             unseen_effects.share(m, region)
+        if definition.per_thread:
+            concurrency.keep_per_thread(m, region)
+        statics.made(m, definition)
         _initialise_global(m, region, definition)
     return m.globals.variables[key]
 

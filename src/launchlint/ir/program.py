@@ -43,6 +43,8 @@ class GlobalVariable(NamedTuple):
     alignment: int = 0  # what an attribute asks for
     # Nothing declares it. An "input" may be taken as the user's choice; an "unknown" may not.
     undeclared: Literal["", "input", "unknown"] = ""
+    per_thread: bool = False
+    destructor: FunctionRef | None = None
 
 
 class Site(NamedTuple):

@@ -95,9 +95,12 @@ class LinkedProgram:
         return tuple(
             Global(variable.key, variable.name, variable.type)
             for variable in (own.variables.values() if own else ())
-            if variable.value is not None
-            and not variable.storage
-            and any(isinstance(p, FunctionRef) and not p.library for p in walk(variable.value))
+            if not variable.storage
+            and any(
+                isinstance(part, FunctionRef) and not part.library
+                for root in filter(None, (variable.value, variable.destructor))
+                for part in walk(root)
+            )
         )
 
     def uses_gpu(self, function: Function) -> bool:

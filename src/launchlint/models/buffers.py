@@ -73,7 +73,7 @@ def allocate(call: CallSite, space: Space, size: Value, fill: Filler | None = No
             call.memory.enrol(region)
         if space == "device" and call.path.bounds.decide(extent > call.profile.memory):
             call.memory.suspect([region], "no device has that much memory", call.span)
-        marks = marks_of(size)
+        marks = region.size_marks = marks_of(size)
         noted = measures_in(marks), wraps_in(marks)
         made = Reservation(serial(), region, extent, call.path.guard, call.span, *noted)
         call.record(made._replace(checked=space != "host" and not call.result_ignored()))

@@ -9,6 +9,7 @@ from launchlint.engine.machine import JumpTarget, Machine, Parked
 from launchlint.engine.parts import LoopContext
 from launchlint.engine.state import PathEnded
 from launchlint.engine.values import NOTHING, Int, marks_of, truth
+from launchlint.engine.variables import full_expression
 from launchlint.facts.trace import Access
 from launchlint.ir import nodes as ir
 from launchlint.solver.terms import TRUE
@@ -132,7 +133,7 @@ def _unroll(m: Machine, loop: ir.Loop, target: JumpTarget, trips: int, *, undeci
                 return
         m.gather(target.continues, lambda: m.execute(loop.body))
         if loop.step is not None:
-            m.evaluate(loop.step)
+            full_expression(m, loop.step)
         if not loop.tests_first:
             certain = _test(m, loop, target)
         if not undecided and not (certain and len(m.frame.parked) == parked):
@@ -141,7 +142,7 @@ def _unroll(m: Machine, loop: ir.Loop, target: JumpTarget, trips: int, *, undeci
 
 def _test(m: Machine, loop: ir.Loop, target: JumpTarget) -> bool:
     """Parks the state that leaves here, and says whether the loop is certain to go on."""
-    value = Int(TRUE) if loop.condition is None else m.evaluate(loop.condition)
+    value = Int(TRUE) if loop.condition is None else full_expression(m, loop.condition)
     condition, state = truth(value), m.state
     decided = m.bounds.decide(condition)
     if decided is not True:

@@ -29,6 +29,7 @@ from launchlint.engine.values import (
     type_range,
     wraps_in,
 )
+from launchlint.engine.variables import full_expression
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Access, Wrap
 from launchlint.ir import nodes as ir
@@ -158,7 +159,7 @@ class LoopSummary:
                 self._test(trip)
             m.gather(self.target.continues, lambda: m.execute(loop.body))
             if loop.step is not None:
-                m.evaluate(loop.step)
+                full_expression(m, loop.step)
             if not loop.tests_first:
                 self._test(trip)
             trip.end = m.state
@@ -171,7 +172,9 @@ class LoopSummary:
 
     def _test(self, trip: Trip) -> None:
         m, k = self.m, trip.k
-        value = Int(TRUE) if self.loop.condition is None else m.evaluate(self.loop.condition)
+        value = (
+            Int(TRUE) if self.loop.condition is None else full_expression(m, self.loop.condition)
+        )
         trip.condition = condition = ordered_form(truth(value), k, m.bounds, self._varies)
         if condition is not TRUE:
             trip.exit = m.state.fork()

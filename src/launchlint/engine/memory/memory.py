@@ -18,6 +18,7 @@ from launchlint.engine.memory.contents import (
     substring,
     value_at,
 )
+from launchlint.engine.premises import rounding
 from launchlint.engine.values import (
     ENDLESS,
     LOADED_REAL,
@@ -153,6 +154,7 @@ def note_access(
         members: tuple[MemberArray, ...] = ()
         alignment = None
         if thread is not None:
+            rounding.indexed(m, pointer.marks)
             members = interior.members_at_risk(pointer, size, node) if pointer.members else ()
             alignment = interior.alignment_needed(pointer, type, node, aligned)
         own = "host" if thread is None else "private"

@@ -23,6 +23,8 @@ class _Beside:
         self.process = handle("the process").region
         self.process.id = 0  # it was always there
         self.exposed: dict[Region, str] = {}  # each with the call that may change it later
+        self.per_thread: set[Region] = set()
+        self.threaded = False  # a thread was started, on any path
 
 
 def _running(m: Machine) -> Term:
@@ -31,8 +33,21 @@ def _running(m: Machine) -> Term:
 
 
 def count_threads(m: Machine, change: Term) -> None:
+    m.caches.of(_Beside).threaded = True
     process = m.caches.of(_Beside).process
     memory.set_attribute(m, process, _RUNNING, Int(_running(m) + change), integer(0))
+
+
+def keep_per_thread(m: Machine, variable: Region) -> None:
+    m.caches.of(_Beside).per_thread.add(variable)
+
+
+def named(m: Machine, variable: Region) -> None:
+    """All threads are executed on one copy of a `thread_local` variable."""
+    beside = m.caches.of(_Beside)
+    if beside.threaded and variable in beside.per_thread:
+        message = f"each host thread has its own `{variable.name}`, which is not followed"
+        m.caveat(Reason("unmodelled-call", message))
 
 
 def expose(m: Machine, regions: Iterable[Region], name: str) -> None:

@@ -34,6 +34,11 @@ class Macros:
                 found.setdefault(macro.name, []).append(macro)
         return found
 
+    @lazy
+    def may_make_pragmas(self) -> bool:
+        texts = (file.text for file in self.parse.project_files)
+        return any("_Pragma" in text or "__pragma" in text for text in texts)
+
     def reach(self, names: Iterable[str]) -> list[str]:
         """These identifiers, and all that the macros among them may expand to."""
         found = dict.fromkeys(names)

@@ -185,7 +185,7 @@ def _method(
     if operation == "destroy" and owner.is_trivial(operation):
         return Operand(ir.Opaque(VOID, (address,)), VOID)
     if operation and owner.is_trivial(operation):
-        return assign(scope, receiver, scope.load(checked(scope, given[0])))
+        return assign(scope, receiver, _copied(scope, checked(scope, given[0])))
     if method.kind == kinds.CONVERSION and owner.type.name.startswith("(lambda"):
         operators = [found for _, found in owner.named("operator()")]
         if not operators:
@@ -195,6 +195,13 @@ def _method(
         invoker = scope.symbols.generated(key, name, Invoker(operators[0]))
         return Operand(invoker, scope.types.of(node.type))
     return _direct(scope, node, named, method, given, receiver)
+
+
+def _copied(scope: Scope, source: Operand) -> ir.Expr:
+    """The bytes that a trivial assignment takes. A temporary is still destroyed afterwards."""
+    if source.place or not scope.symbols.destructor(source.type):
+        return scope.load(source)
+    return ir.Load(scope.address(source), source.type)
 
 
 def _function_type(callee: Cursor) -> ClangType | None:

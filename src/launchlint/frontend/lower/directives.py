@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from launchlint.frontend.clang.libclang import Cursor
+from launchlint.frontend.clang.parsing import SourceFile
 from launchlint.frontend.lower.scope import Scope
 from launchlint.ir import nodes as ir
 from launchlint.ir.source import Text
@@ -13,6 +14,9 @@ from launchlint.ir.walk import Node, walk
 from launchlint.platforms import GPU_CALLS
 
 _DIRECTIVE = re.compile(r"#[ \t]*pragma[ \t]+omp\b((?:.*\\\r?\n)*.*)")
+# `_Pragma("omp for")`, or a macro that is to make the string: `PRAGMA(omp for)`.
+_OPERATOR = re.compile(r'\w+\s*\(\s*"?\s*omp[ \t]+(?=[\w#])(.*)')
+_NAME = re.compile(r"\w+")
 _LOOP = re.compile(r"\s*(?:parallel\s+)?(?:for|simd)\b")
 _ORDERING = re.compile(r"\s*(?:atomic|critical|barrier|flush|ordered|declare)\b")
 _UNPROVED = ir.FunctionRef("__ll_unproved", "__ll_unproved", library=True)
@@ -21,10 +25,25 @@ _UNPROVED = ir.FunctionRef("__ll_unproved", "__ll_unproved", library=True)
 def within(scope: Scope, body: Cursor) -> list[tuple[int, str]]:
     """The offset and the clauses of each that does more than order threads."""
     file, start = scope.parse.expanded(body.start)
-    if scope.library or file is None or not _DIRECTIVE.search(file.text, start):
+    if scope.library or file is None:
         return []
-    found = _DIRECTIVE.finditer(file.code, start, scope.parse.expanded(body.end).offset)
-    return [(each.start(), each[1]) for each in found if not _ORDERING.match(each[1])]
+    end = scope.parse.expanded(body.end).offset
+    found = [(each.start(), each[1]) for each in _DIRECTIVE.finditer(file.code, start, end)]
+    macros = scope.context.macros
+    if macros.may_make_pragmas:
+        # What a macro leaves starts where its name does, so the directive counts as before that.
+        found += [(offset - 1, clauses) for offset, clauses in _operators(file, start, end)]
+        for name in _NAME.finditer(file.code, start, end):
+            reached = macros.reach([name[0]]) if name[0] in macros.definitions else []
+            for macro in (macro for each in reached for macro in macros.active(each)):
+                made = _operators(macro.file, macro.start, macro.end)
+                found += [(name.start() - 1, clauses) for _, clauses in made]
+    return sorted(each for each in found if not _ORDERING.match(each[1]))
+
+
+def _operators(file: SourceFile, start: int, end: int) -> list[tuple[int, str]]:
+    found = _OPERATOR.finditer(file.text, start, end)
+    return [(each.start(), each[1]) for each in found if file.code[each.start()] == each[0][0]]
 
 
 def take_before(scope: Scope, statement: Cursor) -> list[str]:

@@ -287,7 +287,18 @@ def global_variable(
     unit, internal = context.parse.request.path, is_internal(defining)
     alignment = stated_alignment(scope.types, defining)
     return GlobalVariable(
-        reference.key, reference.name, unit, of, span, storage, value, const, internal, alignment
+        reference.key,
+        reference.name,
+        unit,
+        of,
+        span,
+        storage,
+        value,
+        const,
+        internal,
+        alignment,
+        per_thread=bool(api.getCursorTLSKind(defining)),
+        destructor=None if storage else context.symbols.destructor(of),
     )
 
 

@@ -47,7 +47,7 @@ def _pick(call: CallSite, first: Value, second: Value, smaller: bool) -> Value:
     ratios = floats.ratio_of(mine), floats.ratio_of(theirs)
     if ratios[0] is None or ratios[1] is None or ratios[0][1] is not ONE or ratios[1][1] is not ONE:
         return floats.unknown(mine, theirs)
-    return Real(None, (pick(ratios[0][0], ratios[1][0]), ONE))
+    return floats.derived((pick(ratios[0][0], ratios[1][0]), ONE), mine, theirs)
 
 
 def _clamp(call: CallSite) -> Value:
