@@ -125,9 +125,8 @@ def _outside(analysis: Analysis, launch: Launch, access: Access) -> Finding | No
         guards = (
             Related(limit.span, "this guard lets one item too many through") for limit in loose
         )
-        # All that one guard lets through has one cause.
-        scope = str(loose[0].span) if loose and found.severity != "note" else found.scope
-        return found._replace(related=(*guards, *found.related), scope=scope)
+        cause = loose[0].span if loose else None
+        return found._replace(related=(*guards, *found.related), cause=cause)
     if isinstance(outcome, Example) and access.extent is not None:
         return overrun(
             analysis,

@@ -46,7 +46,7 @@ def _largest_input(found: Finding) -> int:
 
 def with_other_places(joined: Finding, group: Sequence[Finding]) -> Finding:
     """Names the lines of the findings that it stands for."""
-    if not joined.scope:
+    if not (joined.cause or (joined.scope and joined.severity == "note")):
         return joined
     spans = (joined.span, *(place.span for place in joined.related))
     shown = {(span.path, span.line) for span in spans}

@@ -72,8 +72,8 @@ def _cause_keys(found: Finding) -> list[object]:
     keys: list[object] = [(found.rule, found.span, found.kernel, which)]
     if found.kernel and found.buffer:
         keys.append((found.rule, found.span.path, found.kernel, found.buffer))
-    if found.scope and not _is_note(found):
-        keys.append((found.rule, found.scope))
+    if found.cause:
+        keys.append((found.rule, found.cause))
     return keys
 
 

@@ -71,6 +71,7 @@ def execute(
         tuple(m.recorder.guesses),
         tuple(m.recorder.undeclared),
         refusals=tuple(fact for fact in recorded if isinstance(fact, facts.Refusal)),
+        checks_status=any(isinstance(fact, facts.StatusCheck) for fact in recorded),
     )
 
 

@@ -8,7 +8,16 @@ from typing import NamedTuple, TypeVar, cast
 
 from launchlint.engine.values import Contents, Region
 from launchlint.facts.findings import Reason
-from launchlint.facts.trace import Access, Caveat, Collective, Fact, Guard, Launch, Limit
+from launchlint.facts.trace import (
+    Access,
+    Caveat,
+    Collective,
+    Fact,
+    Guard,
+    Launch,
+    Limit,
+    StatusCheck,
+)
 from launchlint.ir.source import Span
 from launchlint.solver.terms import Variable, work
 
@@ -22,7 +31,7 @@ STEPS_PER_PLAIN_CALL = 1200
 STEPS_ALWAYS_GRANTED = 80
 PLAIN_STEPS_PER_ENTRY = 6000
 
-Recorded = Fact | Access | Limit | Collective | Reason | Caveat
+Recorded = StatusCheck | Fact | Access | Limit | Collective | Reason | Caveat
 Node = TypeVar("Node")
 T = TypeVar("T")
 

@@ -60,7 +60,8 @@ class Finding(NamedTuple):
     repeats: Span | None = None  # the place of the finding whose root cause it shares
     occurrences: tuple["Finding", ...] = ()  # all that it stands for, if there are several
     requires: str = ""  # of a note: the precondition that the program does not check
-    scope: str = ""  # findings of one rule that share it are shown as one
+    scope: str = ""  # notes of one rule that share it are shown as one
+    cause: Span | None = None  # a line, such as a guard, that all findings which name it come from
 
     @property
     def accesses(self) -> tuple[Span, ...]:

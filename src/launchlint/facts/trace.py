@@ -353,6 +353,12 @@ class Touch(NamedTuple):
     buffer: Allocation
 
 
+class StatusCheck(NamedTuple):
+    """The host asks whether the launches so far were accepted."""
+
+    order: int
+
+
 class Assumption(NamedTuple):
     """A `launchlint:` comment, and the guard that stood before it."""
 
@@ -387,3 +393,4 @@ class Trace(NamedTuple):
     guesses: tuple[tuple[Span | None, str], ...] = ()  # what a trusting run assumes, and where
     undeclared: tuple[Variable, ...] = ()  # one for each such name, which its value `depends` on
     refusals: tuple[Refusal, ...] = ()
+    checks_status: bool = False  # so a launch that is refused does not go unnoticed

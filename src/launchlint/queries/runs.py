@@ -33,6 +33,7 @@ def _of_inputs(term: Term) -> bool:
 class Run:
     def __init__(self, finder: Finder, trace: Trace):
         self._finder, self._trace = finder, trace
+        self.checks_status = trace.checks_status
 
     def sized_by(self, inputs: frozenset[Variable]) -> list[Reservation]:
         return [r for r in self._trace.reservations if not inputs.isdisjoint(r.size.variables)]

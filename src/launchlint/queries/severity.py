@@ -17,7 +17,7 @@ class Evidence(Enum):
     EXTREME_INPUT = "note", "an input that needs over 1 GiB, is very large, or is not positive"
     REFUSED_LATER = "note", "an input that the program refuses later in the same run"
     CHOSEN_SHAPE = "note", "a value that the user chose, which sets only the launch's shape"
-    IDLE_TRIP = "note", "a trip of a host loop that has no work left, and so launches nothing"
+    IDLE_TRIP = "note", "a loop's trip with no work left, whose empty launch nobody checks"
     UNUSUAL_DEVICE = "note", "a device with limits that the launch does not suit"
     # Which precondition it breaks, that the program has and does not check.
     TINY_SIZE = "note", "only tiny sizes fail, and all larger ones are proved"

@@ -16,7 +16,7 @@ LARGEST_CALLERS_SIZE = 4096  # a library's callers may well keep below a limit b
 
 def weigh_shape(finder: Finder, run: Run, example: Example, size: Term) -> Example:
     """Records what it takes for `size`, a part of a launch's shape, to be refused."""
-    if example(size) == 0 and _has_shrunk(example, size):
+    if example(size) == 0 and not run.checks_status and _has_shrunk(example, size):
         example.resting_on(Evidence.IDLE_TRIP)
     if example.severity == "error":
         return example

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from launchlint.engine.model import CallSite, Model
 from launchlint.engine.values import Int, Region, handle, integer
+from launchlint.facts.trace import StatusCheck
 from launchlint.ir.types import POINTER
 from launchlint.models.buffers import Waits, wait
 from launchlint.solver.operators import indicator
+from launchlint.solver.terms import serial
 
 
 def known_stream(region: Region | None) -> Region | None:
@@ -50,6 +52,13 @@ _CREATORS = (
     "StreamCreate StreamCreateWithFlags StreamCreateWithPriority EventCreate EventCreateWithFlags"
 )
 _WAITS = "cudaDeviceSynchronize cudaThreadSynchronize cuCtxSynchronize"
+
+
+def _last_error(call: CallSite) -> None:
+    if call.thread is None:
+        call.record(StatusCheck(serial()))
+
+
 MODELS: dict[str, Model] = {
     **dict.fromkeys(_WAITS.split(), wait),
     **{
@@ -65,5 +74,5 @@ MODELS: dict[str, Model] = {
             "StreamWaitEvent": order_streams,
         }.items()
     },
-    **dict.fromkeys(("cudaGetLastError", "cudaPeekAtLastError"), lambda call: None),
+    **dict.fromkeys(("cudaGetLastError", "cudaPeekAtLastError"), _last_error),
 }
