@@ -42,7 +42,10 @@ STATEMENTS = {
     # Members
     "R r; r.q = r.u": "R r | r.@8.q = r.u",
     "R r; r.bits = 1": "R r | opaque(r.bits = opaque(1))",
-    "R *r = 0; Q *q = r; r = (R *)q": "R * r = NULL | Q * q = &r->@8 | r = q - 8",
+    "R *r = 0; Q *q = r; r = (R *)q": (
+        "R * r = NULL | Q * q = (R * $4 = r; $4 ? &$4->@8 : NULL)"
+        " | r = (Q * $5 = q; $5 ? $5 - 8 : NULL)"
+    ),
     # Initialisers
     "P a = P(), b{}, c": "P a = {} | P b = {} | P c",
     "P a = {.y = n}": "P a = {@4: n}",

@@ -53,6 +53,18 @@ def adjust(scope: Scope, address: ir.Expr, source: Type, target: Type) -> ir.Exp
     return ir.Offset(address, ir.Integer(offset, LONG), -1) if offset else address
 
 
+def _adjust_pointer(scope: Scope, value: ir.Expr, source: Type, target: Type) -> ir.Expr:
+    """A null pointer stays null, wherever the base lies."""
+    adjusted = adjust(scope, value, pointee(source), pointee(target))
+    if adjusted is value or isinstance(adjusted, ir.Lost):
+        return adjusted
+    held = scope.variable("", source)
+    pointer = scope.load(Operand(ir.Local(held), source, True))
+    adjusted = adjust(scope, pointer, pointee(source), pointee(target))
+    chosen = ir.Conditional(pointer, adjusted, zero(target), target)
+    return ir.Sequence((ir.Declare(held, value),), chosen)
+
+
 def convert(scope: Scope, operand: Operand, target: Type, explicit: bool = False) -> ir.Expr:
     """The value of `operand` as a scalar or vector of type `target`."""
     value, source = (
@@ -65,7 +77,7 @@ def convert(scope: Scope, operand: Operand, target: Type, explicit: bool = False
     if source.kind == "pointer" and target.kind == "pointer":
         if isinstance(value, ir.Integer):
             return ir.Integer(value.value, target)
-        return adjust(scope, value, pointee(source), pointee(target))
+        return _adjust_pointer(scope, value, source, target)
     if target.kind == "vector":
         if source.kind == "int" and isinstance(value, ir.Integer):
             element = pointee(target)

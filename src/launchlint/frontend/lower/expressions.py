@@ -133,6 +133,19 @@ def _extended(scope: Scope, operand: Operand) -> ir.Expr:
     return address._replace(extended=True) if isinstance(address, ir.Temporary) else address
 
 
+def _are_related(scope: Scope, one: Type, other: Type) -> bool:
+    """Whether they are classes, and one is the other or derives from it."""
+    return one.kind == other.kind == "record" and any(
+        scope.classes.of(derived).offset_of(base) is not None
+        for derived, base in ((one, other), (other, one))
+    )
+
+
+def _point_to_related(scope: Scope, one: Type, other: Type) -> bool:
+    pointers = one.kind == other.kind == "pointer"
+    return pointers and _are_related(scope, pointee(one), pointee(other))
+
+
 def _explicit_cast(scope: Scope, node: Cursor) -> Operand:
     if not node.operands:
         return lost_operand(scope, node)
@@ -148,11 +161,18 @@ def _explicit_cast(scope: Scope, node: Cursor) -> Operand:
         return lost_operand(scope, node)
     if node.kind == kinds.DYNAMIC_CAST and target.kind == "pointer":
         return Operand(ir.Opaque(target, (scope.load(operand),)), target)
+    if node.kind == kinds.DYNAMIC_CAST and not _are_related(scope, operand.type, target):
+        return lost_operand(scope, node, "a cast between two bases is not followed")
     # A cast to a value reads its operand in an implicit child; one to a reference has none.
     to_reference = operand.place and child.kind not in (
         kinds.UNEXPOSED_EXPR,
         kinds.COMPOUND_LITERAL,
     )
+    if node.kind == kinds.REINTERPRET_CAST:  # it never moves to where a base lies
+        if _are_related(scope, operand.type, target):
+            return Operand(scope.address(operand), target, True, node)
+        if not to_reference and _point_to_related(scope, operand.type, target):
+            return Operand(scope.load(operand), target, node=node)
     if to_reference and operand.type != target and operand.container is None:
         return Operand(adjust(scope, operand.expr, operand.type, target), target, True, node)
     if isinstance(operand.expr, ir.Cast) and operand.node is child and not operand.place:

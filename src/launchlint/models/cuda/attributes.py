@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from launchlint.engine.model import CallSite
-from launchlint.engine.values import Value, moved, number
+from launchlint.engine.values import Int, Region, Value, integer, moved, number
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Caveat, Triple
 from launchlint.ir.program import Function
 from launchlint.ir.types import INT, POINTER, UINT
+from launchlint.models.cuda.placement import current_context
 from launchlint.solver.terms import Term, const
 
 # cudaLaunchAttributeID
@@ -19,6 +21,10 @@ ATTRIBUTE_BYTES, VALUE_OFFSET = 72, 8
 PORTABLE_CLUSTER = 8
 ALWAYS_RESIDENT = 16  # blocks, one on each multiprocessor of a small device
 MAX_ATTRIBUTES = 16
+# cudaFuncAttribute and CUfunction_attribute
+MAX_DYNAMIC_SHARED = 8
+KERNEL_HINTS = (9, 14, 15)  # the carveout, larger clusters and their scheduling
+NEVER_SET = -1
 
 
 class Attributes(NamedTuple):
@@ -44,6 +50,31 @@ def listed_in(call: CallSite, configuration: Value) -> Attributes:
         elif kind not in HINTS:
             found = found._replace(unknown=True)
     return found
+
+
+def set_on_kernel(call: CallSite, kernel: Region, which: int | None, value: Value) -> None:
+    if which in (MAX_DYNAMIC_SHARED, None):
+        call.memory.set_attribute(kernel, "shared", value, integer(0))
+        context = Int(current_context(call))
+        call.memory.set_attribute(kernel, "shared in", context, integer(NEVER_SET))
+    if which not in (MAX_DYNAMIC_SHARED, *KERNEL_HINTS):
+        call.memory.set_attribute(kernel, "unmodelled", integer(1), integer(0))
+
+
+def kernel_caveats(call: CallSite, kernel: Region, shared: Term) -> Iterator[Caveat]:
+    """A limit on shared memory binds below the default too, and only where it was set."""
+    if (unmodelled := call.memory.attribute(kernel, "unmodelled")) is not None:
+        message = "its kernel has an attribute that is not modelled"
+        yield Caveat(Reason("attribute", message), (number(unmodelled) >= 1,))
+    limit, context = (call.memory.attribute(kernel, name) for name in ("shared", "shared in"))
+    if limit is None or context is None:
+        return
+    is_set = number(context) > NEVER_SET
+    message = "its shared memory may be over the limit that was set for its kernel"
+    yield Caveat(Reason("attribute", message), (is_set, shared > number(limit)))
+    elsewhere = ~number(context).equals(current_context(call))
+    message = "its kernel's limit on shared memory was last set on another device or before a reset"
+    yield Caveat(Reason("attribute", message), (is_set, shared >= 1, elsewhere))
 
 
 def cluster_of(kernel: Function | None, given: Attributes) -> tuple[Term, ...]:

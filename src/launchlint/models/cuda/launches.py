@@ -17,7 +17,6 @@ from launchlint.engine.values import (
     Region,
     Value,
     handle,
-    integer,
     joined,
     marks_of,
     moved,
@@ -36,7 +35,6 @@ from launchlint.models.cuda.streams import known_stream
 from launchlint.solver.operators import maximum
 from launchlint.solver.terms import FALSE, ZERO, const
 
-MAX_DYNAMIC_SHARED = 8  # cudaFuncAttribute and CUfunction_attribute
 _SCALARS = ("int", "float", "pointer")
 Arguments = Callable[[Function | None], tuple[list[Value], tuple[Argument, ...]]]
 
@@ -114,6 +112,7 @@ def _launch_one(
     stream = queues[0][1].region if len(queues) == 1 else None
     cluster = attributes.cluster_of(function, configuration.given)
     refusals = attributes.caveats(function, configuration.given, (x, y, z))
+    refusals += tuple(attributes.kernel_caveats(call, target, number(configuration.shared)))
     request = kernels.Request(
         "cuda",
         site,
@@ -280,10 +279,10 @@ def _driver_configured(call: CallSite) -> None:
 
 
 def _set_attribute(call: CallSite, kernel: int = 0, which: int = 1, value: int = 2) -> Value | None:
-    if call.constant(which) not in (MAX_DYNAMIC_SHARED, None):
-        return None
     for _, pointer in call.memory.live_targets(call.arguments[kernel]):
-        call.memory.set_attribute(pointer.region, "shared", call.arguments[value], integer(0))
+        attributes.set_on_kernel(call, pointer.region, call.constant(which), call.arguments[value])
+    if call.constant(which) not in (attributes.MAX_DYNAMIC_SHARED, None):
+        return None
     # Programs test this status to choose a kernel that fits. A constant that never fits is a fault.
     refused = call.term(value) > call.profile.shared_opt_in
     return Int(refused) if refused.variables else None

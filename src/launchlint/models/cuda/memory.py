@@ -103,6 +103,7 @@ def _reset(call: CallSite) -> None:
     survivors = (b for b in call.memory.buffers() if b.space == "host" or b.payload is _POOLED)
     call.memory.suspect(survivors, f"the device is reset on line {call.span.line}", call.span)
     call.memory.forget_written_symbols()
+    placement.count_reset(call)
     wait(call)
 
 

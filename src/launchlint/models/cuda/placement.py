@@ -14,6 +14,7 @@ from launchlint.models.buffers import Waits
 from launchlint.models.cuda.streams import known_stream
 from launchlint.solver.terms import FALSE, ZERO, Term, serial
 
+_MAX_DEVICES = 1024
 _POOL_DEVICE = 12  # the offset of `location.id` in cudaMemPoolProps
 
 
@@ -34,6 +35,21 @@ class _Queued:
 def current_device(call: CallSite) -> Term:
     chosen = call.memory.attribute(call.kept(Devices).runtime, "device")
     return ZERO if chosen is None else number(chosen)
+
+
+def _resets(call: CallSite) -> Term:
+    count = call.memory.attribute(call.kept(Devices).runtime, "resets")
+    return ZERO if count is None else number(count)
+
+
+def count_reset(call: CallSite) -> None:
+    runtime = call.kept(Devices).runtime
+    call.memory.set_attribute(runtime, "resets", Int(_resets(call) + 1), integer(0))
+
+
+def current_context(call: CallSite) -> Term:
+    """A number that differs between devices, and after a reset."""
+    return _resets(call) * _MAX_DEVICES + current_device(call)
 
 
 def set_device(call: CallSite) -> None:
