@@ -34,6 +34,16 @@ PROGRAMS = {
         "64",
         "32",
     ),
+    "return-in-the-last-trip": (
+        """__global__ void k(float *p, int n) {
+            int at = threadIdx.x;
+            do { if (at >= n - @) return; at += 2; } while (2 * at < n);
+            p[at] = 0;
+        }"""
+        + SIZED % "k<<<1, 1024>>>(p, n);",
+        "2",
+        "1",
+    ),
     "mask-by-cells": (MASKED % "edge[@] = 1;", "99", "0"),
     "mask-by-formula": (MASKED % "for (int i = 0; i < 100; i++) edge[i] = i % 3 == @;", "0", "1"),
     "mask-by-range": (MASKED % "for (int i = 50; i < @; i++) edge[i] = 1;", "100", "99"),

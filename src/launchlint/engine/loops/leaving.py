@@ -129,7 +129,10 @@ def _survival(trip: Trip, extra: list[Term], control: frozenset[Variable]) -> Te
     if trip.end is not None and trip.count is not None and not trip.breaks:
         past = trip.history
         if past.replay is TRUE and all(c in conjuncts(past.convex) for c in extra):
-            return past.reached(trip.k, trip.count)
+            # A loop that tests last has run its body once more by then.
+            last = trip.exit.path.since(trip.head.path) if trip.exit is not None else ()
+            passed = Substitution({trip.k: trip.count})(all_of(c for c in last if c in extra))
+            return past.reached(trip.k, trip.count) & passed
     if not trip.escapes and not trip.stops:
         return TRUE
     if trip.end is None:  # there is one trip, whose ways out are known exactly
