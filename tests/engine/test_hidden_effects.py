@@ -142,7 +142,43 @@ STATICS = {
     ),
     "destructor-that-launches-nothing": ("safe", host(FLUSH, LOG % 'puts("");' + "Log g;")),
 }
-CASES = TEMPORARIES | FLOATS | THREADS | STATICS
+
+COUNTED = "int gone = 0; struct C { ~C() { gone++; } };"
+POOLED = "int *pool, users = 3; struct C { ~C() { if (--users == 0) cudaFree(pool); } };"
+COUNT = "C *c = new C[3]; delete[] c; at<<<1, 1>>>(d, 97 + gone);"
+VECTORS = "thrust::device_vector<int> v(8), w(8); d = %s.data().get(); v = std::move(w);"
+THRUST = "#include <thrust/device_vector.h>"
+RELEASES = {
+    "deleted-array-counts": ("unknown", host(COUNT, COUNTED)),
+    "deleted-members-count": (
+        "unknown",
+        host(COUNT.replace("C", "H"), f"{COUNTED} struct H {{ C c; }};"),
+    ),
+    "deleted-array-frees-at-last": (
+        "unknown",
+        host(f"pool = d; C *c = new C[3]; delete[] c; {USE}", POOLED),
+    ),
+    "deleted-array-is-unrelated": ("safe", host(f"C *c = new C[3]; delete[] c; {USE}", COUNTED)),
+    "deleted-strings": (
+        "safe",
+        host(f"auto *s = new std::string[3]; delete[] s; {USE}", "#include <string>"),
+    ),
+    "vector-moved-onto": (FREED, host(f"{VECTORS % 'v'} w.resize(8); {USE}", THRUST)),
+    "vector-moved-from": ("safe", host(f"{VECTORS % 'w'} w.resize(8); {USE}", THRUST)),
+}
+
+LAST = "at<<<1, 1>>>(d, 99 + calls);"
+METHOD = "int calls = 0; struct S { void step() { calls++; } };"
+ALLOCATOR = "int calls = 0; void *operator new(size_t n, int, int) { calls++; return malloc(n); }"
+UNNAMED = {
+    "pointer-to-method": ("unknown", host(f"S s; auto f = &S::step; (s.*f)(); {LAST}", METHOD)),
+    "pointer-to-method-afterwards": (
+        "safe",
+        host(f"S s; auto f = &S::step; {LAST} (s.*f)();", METHOD),
+    ),
+    "placement-allocator": ("unknown", host(f"int *p = new (1, 2) int; {LAST}", ALLOCATOR)),
+}
+CASES = TEMPORARIES | FLOATS | THREADS | STATICS | RELEASES | UNNAMED
 outcomes = batch(CASES)
 
 

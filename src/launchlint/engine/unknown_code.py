@@ -10,7 +10,7 @@ from launchlint.engine import variables
 from launchlint.engine.machine import Machine
 from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import filler, invented
-from launchlint.engine.opaque_calls import opaque_call
+from launchlint.engine.opaque_calls import forget_globals, opaque_call
 from launchlint.engine.premises import lifetimes
 from launchlint.engine.values import (
     NO_VARIABLES,
@@ -58,12 +58,27 @@ def _damage(m: Machine, node: ir.Lost) -> Value:
         changed = m.setup.program.globals_changed_by(node.names, m.unit)
         held = [Pointer(variables.global_region(m, *each)) for each in changed]
         regions = memory.reachable(m, [*addresses, *held])
-        lifetimes.suspect(m, regions, f"line {span.line} names it, and did not parse", span)
+        named = f"line {span.line} names it, and did not parse"
+        lifetimes.suspect(m, regions, node.reason if node.runs else named, span)
+        _run_unfollowed(m, node)
     for region in regions:
         memory.forget(m, region, "lost", depends)
     # It may have been a guard: nothing after it is certain to be reached.
     m.assume(unknown_condition(depends, "lost"))
     return NOTHING if node.type.kind == "void" else invented(node.type, "lost", depends)
+
+
+def _run_unfollowed(m: Machine, node: ir.Lost) -> None:
+    if node.hides_call:
+        span = m.place(node.span)
+        m.caveat(Reason("indirect-call", f"on line {span.line}, {node.reason}", "", span))
+    function = m.setup.program.function(node.runs, m.unit) if node.runs else None
+    if function is None:
+        return
+    m.miss(m.setup.program.sites_below(function), node.reason)
+    forget_globals(m, function)
+    if m.setup.program.uses_gpu(function):
+        lifetimes.suspect(m, lifetimes.buffers(m), node.reason, m.place(node.span))
 
 
 def _undeclared_call(m: Machine, node: ir.Lost) -> Value:

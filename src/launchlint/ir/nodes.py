@@ -279,6 +279,8 @@ class Lost(NamedTuple):
     arguments: tuple[Expr, ...] = ()  # of a call
     types: tuple[Type, ...] = ()  # of each argument
     ends_branch: bool = False  # a call that is the last statement of an `if`, and so may well exit
+    runs: FunctionRef | None = None  # what it calls any number of times, without naming it
+    hides_call: bool = False  # it calls a function that is neither named nor known
 
 
 class Throw(NamedTuple):

@@ -8,7 +8,7 @@ from launchlint.frontend.index.classes import is_generated, operation_of
 from launchlint.frontend.index.symbols import Invoker, qualified_name
 from launchlint.frontend.index.typetable import Signature, innermost, pointee, pointer_to
 from launchlint.frontend.lower.broken import undeclared
-from launchlint.frontend.lower.broken.recovery import checked, is_invalid, lost_operand
+from launchlint.frontend.lower.broken.recovery import checked, is_invalid, lost_call, lost_operand
 from launchlint.frontend.lower.conversions import adjust, decay
 from launchlint.frontend.lower.members import object_of
 from launchlint.frontend.lower.objects import bind_argument, default_argument, default_value
@@ -151,7 +151,7 @@ def _direct(
         signature = Signature((), scope.types.of(node.type))
     bound = bound_arguments(scope, given, signature, function)
     if bound is None:
-        return lost_operand(scope, node, "a default argument is not known")
+        return lost_call(scope, node, "a default argument is not known")
     values, types = bound
     virtual = False
     if receiver is not None:
@@ -189,7 +189,7 @@ def _method(
     if method.kind == kinds.CONVERSION and owner.type.name.startswith("(lambda"):
         operators = [found for _, found in owner.named("operator()")]
         if not operators:
-            return lost_operand(scope, node, "a generic lambda's conversion is not followed")
+            return lost_call(scope, node, "a generic lambda's conversion is not followed")
         target = scope.symbols.function(operators[0])
         key, name = f"{target.key} as a function", qualified_name(operators[0])
         invoker = scope.symbols.generated(key, name, Invoker(operators[0]))
@@ -221,7 +221,7 @@ def _indirect(scope: Scope, node: Cursor, callee: Cursor, given: list[Cursor]) -
             and not scope.errors_within(node)
         ):
             return Operand(ir.Opaque(VOID), VOID)  # `p->~T()` where T is no class
-        return lost_operand(scope, node, "a call through a pointer to member is not followed")
+        return lost_call(scope, node, "a call through a pointer to member is not followed")
     target = decay(scope, scope.operand(callee)).expr
     signature = scope.types.signature(function_type)
     bound = bound_arguments(scope, given, signature, None)
@@ -249,7 +249,7 @@ def _construction(scope: Scope, node: Cursor, constructor: Cursor, given: list[C
         return Operand(scope.load(checked(scope, given[0])), of, node=node)
     bound = bound_arguments(scope, given, scope.types.signature(constructor.type), constructor)
     if bound is None:
-        return lost_operand(scope, node, "a default argument is not known")
+        return lost_call(scope, node, "a default argument is not known")
     reference = scope.symbols.function(constructor)
     return Operand(ir.Construct(reference, tuple(bound[0]), of, scope.span(node)), of, node=node)
 

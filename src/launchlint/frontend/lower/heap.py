@@ -5,7 +5,7 @@ from typing import NamedTuple
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor, api
 from launchlint.frontend.index.typetable import innermost, pointee
-from launchlint.frontend.lower.broken.recovery import lost_operand
+from launchlint.frontend.lower.broken.recovery import lost_call
 from launchlint.frontend.lower.conversions import convert, decay
 from launchlint.frontend.lower.initialisers import initial_value
 from launchlint.frontend.lower.objects import default_value, destroy
@@ -68,7 +68,7 @@ def new(scope: Scope, node: Cursor) -> Operand:
     if rest and innermost(element).kind == "record":
         has_value = innermost(scope.types.of(rest[-1].type)).name == innermost(element).name
     if len(rest) < form.array + has_value or pointer.kind != "pointer":
-        return lost_operand(scope, node, "this form of `new` is not followed")
+        return lost_call(scope, node, "this form of `new` is not followed")
     count = convert(scope, scope.operand(rest[-1 - has_value]), SIZE) if form.array else None
     value = _new_value(scope, rest[-1], element, form) if has_value else None
     placement = None
@@ -76,7 +76,7 @@ def new(scope: Scope, node: Cursor) -> Operand:
         if argument.type.kind in ("pointer", "array") and len(placements) == 1:
             placement = decay(scope, argument).expr
         elif argument.type.name != "std::nothrow_t":
-            return lost_operand(scope, node, "a custom placement `new` is not followed")
+            return lost_call(scope, node, "a custom placement `new` is not followed")
     own = None if placements else _own_operator(scope, element, "operator new" + "[]" * form.array)
     allocator = scope.symbols.function(own) if own else None
     return Operand(ir.New(element, count, value, allocator, placement, scope.span(node)), pointer)
@@ -114,7 +114,8 @@ def delete(scope: Scope, node: Cursor) -> Operand:
         # The count is known only to the allocation. The first element exists in any case.
         steps = destroy(scope, pointer, of)
         reason = "the destructors that `delete[]` runs are not followed"
-        steps.append(ir.Evaluate(ir.Lost(VOID, reason, span, (ir.Local(held),))))
+        others = ir.Lost(VOID, reason, span, (ir.Local(held),), runs=scope.symbols.destructor(of))
+        steps.append(ir.Evaluate(others))
     sized = own is not None and len(own.parameters) > 1
     arguments = (pointer, ir.Integer(of.size, SIZE))[: 1 + sized]
     steps.append(ir.Evaluate(ir.Call(release, arguments, (POINTER, SIZE)[: 1 + sized], VOID, span)))

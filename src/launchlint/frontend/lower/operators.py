@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from launchlint.frontend.clang.libclang import Cursor, api
 from launchlint.frontend.index.typetable import is_guessed, pointee, pointer_to
-from launchlint.frontend.lower.broken.recovery import lost_operand
+from launchlint.frontend.lower.broken.recovery import lost_call, lost_operand
 from launchlint.frontend.lower.conversions import SCALARS, convert, decay, fits
 from launchlint.frontend.lower.scope import Operand, Scope
 from launchlint.ir import nodes as ir
@@ -164,7 +164,7 @@ def _three_way(scope: Scope, node: Cursor, left: Operand, right: Operand) -> Ope
     of, span = scope.types.of(node.type), scope.span(node)
     parts = scope.classes.of(of).parts if of.kind == "record" else []
     if len(parts) != 1 or not {left.type.kind, right.type.kind} <= SCALARS:
-        return lost_operand(scope, node, "the operator `<=>` is not followed")
+        return lost_call(scope, node, "the operator `<=>` is not followed")
     held = [scope.variable("", side.type) for side in (left, right)]
     first, second = (ir.Load(ir.Local(each), each.type) for each in held)
     code = parts[0].type

@@ -149,7 +149,11 @@ public:
   device_vector(device_vector &&other) : device_vector() { swap(other); }
   ~device_vector() { cudaFree(__data); }
   device_vector &operator=(const device_vector &other) { assign(other.begin(), other.end()); return *this; }
-  device_vector &operator=(device_vector &&other) { swap(other); other.clear(); return *this; }
+  device_vector &operator=(device_vector &&other) {
+    device_vector taken(static_cast<device_vector &&>(other));
+    swap(taken); /* which now frees the old buffer */
+    return *this;
+  }
   template <class _Items> device_vector &operator=(const _Items &items) { assign(items.begin(), items.end()); return *this; }
 
   size_t size() const { return __size; }

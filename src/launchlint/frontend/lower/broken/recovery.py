@@ -107,6 +107,14 @@ def lost(scope: Scope, node: Cursor, reason: str = UNPARSED, of: Type | None = N
     return lost_text(scope, file, start, end, reason_for(errors, reason), of)
 
 
+def lost_call(scope: Scope, node: Cursor, reason: str) -> Operand:
+    """Valid code that calls a function which its text does not name."""
+    operand = lost_operand(scope, node, reason)
+    if not isinstance(operand.expr, ir.Lost):
+        return operand
+    return operand._replace(expr=operand.expr._replace(hides_call=True))
+
+
 def lost_operand(scope: Scope, node: Cursor, reason: str = UNPARSED) -> Operand:
     expr = lost(scope, node, reason)
     return Operand(expr, expr.type)
