@@ -57,6 +57,8 @@ def device_pointer_on_host(analysis: Analysis) -> Iterator[Finding]:
 
 
 def _check(analysis: Analysis, access: Access) -> Finding | None:
+    if not analysis.impossible(access.guard, ~access.buffer.on_device):
+        return None  # a tensor that was made like a caller's, which may well be on the CPU
     example = analysis.example(access.guard, access.when & (access.size >= 1), reachable=True)
     if example is None:
         return None
