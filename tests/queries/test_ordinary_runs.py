@@ -211,3 +211,24 @@ def test_a_call_that_did_not_parse_may_change_the_globals_of_its_function(tmp_pa
     text += "int main() { shrink(1 +* 2); first<<<1, 64>>>(make(n)); }"
     [report] = check_programs(tmp_path, {"lost": {"main.cu": HEAD + text}}).values()
     assert verdicts(report) == ["unknown"]
+
+
+WRAPS = {
+    "irregular": "unsigned v = threadIdx.x; for (int i = 0; i < 40; i++) {"
+    " out[v / 5 * 268435456u / 268435456u] = 0; if (i & 1) v += 4; }",
+    "negative": "size_t t = threadIdx.x; int at = (size_t)n - (t + 22); out[at + 3] = 0;",
+    "dead-trip": "unsigned v = threadIdx.x; for (int i = n; i > n - 9; i--) {"
+    " out[v * 400000000u / 400000000u] = 0; if (i % 3 == 1) break; v += 3; }",
+}
+
+
+def test_only_a_wrap_that_happens_and_changes_an_index_counts(tmp_path):
+    host = "int main(int, char **argv) { int n = atoi(argv[1]); if (n < 20 || n > 21) return 1;"
+    host += " char *p; cudaMalloc(&p, 99); k<<<1, 2>>>(p, n); }"
+    programs = {
+        name: {"main.cu": f"__global__ void k(char *out, int n) {{ {body} }}\n{host}"}
+        for name, body in WRAPS.items()
+    }
+    reports = check_programs(tmp_path, programs)
+    assert verdicts(reports["irregular"]) != ["safe"]
+    assert alarms(reports["negative"]) == alarms(reports["dead-trip"]) == []

@@ -7,6 +7,8 @@ the same way. Anything else that leaves an unsigned or narrower type is modular.
 
 from __future__ import annotations
 
+from math import gcd
+
 from launchlint.engine import floats
 from launchlint.engine.machine import Machine
 from launchlint.engine.memory.contents import invented
@@ -61,6 +63,7 @@ _BITWISE = {"&": "bitand", "|": "bitor", "^": "bitxor"}
 _UNMANAGEABLE = 2**400
 _NEGATIVE_CONSTANT = 2**24  # an unsigned constant this near the top is a converted negative one
 _SMALL_MODULUS = 2**16
+_LARGE_FACTOR = 2**22
 ADDRESS_SPACE = 2**64
 
 
@@ -214,7 +217,8 @@ def fitted(
     deliberate |= not exact and getattr(node, "op", "") == "<<" and term.parts != {}
     deliberate |= not exact and getattr(node, "op", "") == "+" and _is_below_zero(bounds, term)
     unfollowed = term.mentions(*OPAQUE_KINDS)
-    checked = unfollowed and getattr(node, "op", "") == "*" and _is_checked(bounds, term)
+    scaled = unfollowed and getattr(node, "op", "") == "*" and not term.mentions("data", "lost")
+    checked = scaled and (_is_by_constant(term) or _is_checked(bounds, term))
     if (high > most or type.signed) and not deliberate and (checked or not unfollowed):
         text = m.caches.about(node, describe) if node.span else ""
         guard = m.state.path.conditions if m.thread is None else (*m.thread.running, *m.guard)
@@ -239,6 +243,11 @@ def _is_below_zero(bounds: Bounds, term: Term) -> bool:
     return any(bounds.small.range(part.args[0])[0] < 0 for part in wrapped)
 
 
+def _is_by_constant(product: Term) -> bool:
+    """Whether a large constant is a factor, so that quite small unknowns make it wrap."""
+    return gcd(*product.parts.values()) >= _LARGE_FACTOR
+
+
 def _is_checked(bounds: Bounds, term: Term) -> bool:
     """Whether the program bounds each unknown in it, so that none is merely taken to be small."""
 
@@ -247,9 +256,7 @@ def _is_checked(bounds: Bounds, term: Term) -> bool:
 
     free = subterms([term], lambda part: not is_reduced(part))
     unknowns = (v for v in free if isinstance(v, Variable) and v.kind in OPAQUE_KINDS | INPUT_KINDS)
-    return not term.mentions("data", "lost") and all(
-        bounds.range(v)[1] <= v.high // 2 + 1 for v in unknowns
-    )
+    return all(bounds.range(v)[1] <= v.high // 2 + 1 for v in unknowns)
 
 
 def _users_function(m: Machine) -> Span | None:
@@ -340,8 +347,8 @@ def converted(m: Machine, value: Value, type: Type, node: Operation) -> Value:
         return (
             value if isinstance(value, Int) and value.term is term else Int(term, marks_of(value))
         )
-    if type.signed and not term.parts:
-        term = _congruent(term, ADDRESS_SPACE)
+    if type.signed and abs(term.value - ADDRESS_SPACE) <= _NEGATIVE_CONSTANT:
+        term -= ADDRESS_SPACE  # an unsigned value that stands for a negative one
     if term.parts or type.signed:
         term = _congruent(term, most - least + 1) if type.size >= 4 else term
     return fitted(m, term, type, marks_of(value), node, converts=True)

@@ -254,9 +254,12 @@ def _question(wrap: Wrap, use: Use) -> Question:
     focus = variables_of([fault, *(v.axiom for v in fault.variables if v.kind == "counter")])
     kernel = relevant([c for c in wrap.guard if c not in host], focus)
     shape = use.launch.wraps if use.launch else ()
+    # The kernel's tests of the inputs alone decide whether any thread gets there.
+    rest = (c for c in wrap.guard if c not in host and c not in kernel)
+    reached = (c for c in rest if all(v.kind in INPUT_KINDS for v in c.variables))
     return Question(
         fault,
-        use.guard,
+        (*use.guard, *reached),
         tuple(kernel),
         tuple(w for w in (*shape, *use.wraps) if w.order < wrap.order),
     )
