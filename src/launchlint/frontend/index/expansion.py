@@ -15,15 +15,21 @@ from launchlint.source.tokens import DIRECTIVE, blank
 _DEFINITION = re.compile(r"[ \t]*#[ \t]*define[ \t]+(\w+)(.*)", re.DOTALL)
 _INSTANTIATES = re.compile(r"\btemplate[\s\\]+(?![\s\\<]|class\b|struct\b|union\b)")
 _USE = re.compile(r"(?:^|(?<=[;{})]))\s*(\w+)\b(\s*\((?:[^();{}]|\([^();{}]*\))*\))?")
+_TEMPLATE_HEAD = re.compile(r"\btemplate\s*<")
 _WORD = re.compile(r"\w+")
 _MARK = "__launchlint_text_"
 _QUOTING = ("-D__ll_quoted(...)=#__VA_ARGS__", "-D__ll_expanded(...)=__ll_quoted(__VA_ARGS__)")
 
 
 def instantiating_uses(parse: Parse, top_level: TopLevel) -> Iterator[tuple[int, str]]:
-    """For each use of such a macro in the main file: its offset, and the text that it gives."""
-    names = _instantiating_macros(parse.project_files)
+    """For each use of such a macro in the main file: its offset, and the text that it gives.
+
+    A file with no template of its own is left out. Libraries generate those by the hundred, only
+    to compile a header's kernels in parallel, and each would cost as much as the header.
+    """
     main = parse.main
+    has_template = _TEMPLATE_HEAD.search(main.code)
+    names = _instantiating_macros(parse.project_files) if has_template else set()
     code = DIRECTIVE.sub(lambda line: blank(line[0]), main.code) if names else ""
     uses = [
         use
