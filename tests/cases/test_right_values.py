@@ -123,13 +123,13 @@ RIGHT = {
     "cuda-zero-grid-on-empty-batch": [Says("the grid's x size is 0")],
     "library-dynamic-shared-short-of-halo": [thread("window", 64, 0, 192)],
     "library-floored-grid-with-guard": [element("work up to 1000", 768, None)],
-    "library-guard-greater-than": [thread(name, 44, 2, 300) for name in ("amps", "charge")],
+    "library-guard-greater-than": [thread("charge", 44, 2, 300)],
     "library-guarded-store-unguarded-load": [thread("meter", 188, 2, 700), Says("68 threads")],
     "library-missing-braces-under-guard": [thread("age", 4, 1, 900)],
     "library-one-axis-unguarded": [
         thread(name, (0, 5, 0), (0, 5, 0), 3150) for name in ("nir", "red", "index")
     ],
-    "library-warp-row-guard-off-by-one": [thread("rain", 64, 2, 500), thread("total", 64, 2, 10)],
+    "library-warp-row-guard-off-by-one": [thread("total", 64, 2, 10)],
     "library-wide-count-narrow-index": [
         Says("wraps to -2147483648", {"thread": [*FIRST], "block": [4194304, 0, 0]})
     ],

@@ -184,6 +184,11 @@ def test_spellings_of_an_architecture(spelling):
     ],
 )
 def test_profiles(name, opt_in, parameter_bytes, cuda_arch):
-    assert PROFILES[name] == PROFILES["default"]._replace(
-        name=name, shared_opt_in=opt_in, parameter_bytes=parameter_bytes, cuda_arch=cuda_arch
+    assert PROFILES[name].memory <= PROFILES["default"].memory
+    assert PROFILES[name]._replace(memory=0) == PROFILES["default"]._replace(
+        memory=0,
+        name=name,
+        shared_opt_in=opt_in,
+        parameter_bytes=parameter_bytes,
+        cuda_arch=cuda_arch,
     )

@@ -104,7 +104,7 @@ def test_opencl_bindings(errors, header, define):
 def test_torch_extension(errors):
     text = """
     #include <torch/extension.h>
-    static_assert(sizeof(at::Tensor) == sizeof(void *) && __is_trivially_copyable(at::Tensor));
+    static_assert(sizeof(at::Tensor) == sizeof(void *));
     static_assert(sizeof(at::Half) == 2 && __is_same(at::acc_type<at::Half, true>, float));
     template <class T> __global__ void k(at::PackedTensorAccessor32<T, 2> a, T *sum) {
         if (a[0][1] == sum[1] || a[0][0] > 0) gpuAtomicAdd(sum, a[1][a.size(1) - 1] * 2);

@@ -49,7 +49,7 @@ RUNAWAYS = {
     "includes-itself": (before_launch('#include "main.cu"'), UNPARSED),
     "exponential-macro": (before_launch(DOUBLING + "int x = M40 1;"), "cannot be parsed"),
     "exponential-templates": (before_launch(BRANCHING), "CPU time|memory"),
-    "device": (before_launch('#include "/dev/zero"'), "not a regular file"),
+    "device": (before_launch('#include "/dev/zero"'), "outside the project"),
     "device-by-macro": (before_launch('#define H "/dev/zero"\n#include H'), "memory|regular|CPU"),
     "pipe": (before_launch('#include "pipe"'), "not a regular file"),
     "pipe-by-macro": (before_launch('#define H "pipe"\n#include H'), "may name a pipe"),
