@@ -158,7 +158,8 @@ class _Modest:
             return False  # the grid is vast only because these inputs make no sense
         total = self._run.memory(values)
         unseen = [a for a in use.launch.accesses if a.extent is None] if use.launch else []
-        if unseen and prod(sizes.values()) > ORDINARY_MEMORY:
+        given = use.access is not None and use.access.buffer.origin == "caller"
+        if (unseen or given) and prod(sizes.values()) > ORDINARY_MEMORY:
             return False
         needs: dict[Allocation, int] = {}
         for access in unseen:
@@ -304,6 +305,8 @@ def _examine(finder: Finder, modest: _Modest, wrap: Wrap, use: Use) -> Outcome:
     if finder.solver.exhausted:
         return UNDECIDED
     outcome = finder.examine(_question(wrap, use))
+    if isinstance(outcome, Example) and wrap.value.mentions("opaque"):
+        return Reason("wrap", "it depends on a value that could not be followed")
     if not isinstance(outcome, Example) or outcome.severity == "error":
         return outcome
     # For a wrap, only the program's own checks or a modest need of memory make an input ordinary.
