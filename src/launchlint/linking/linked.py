@@ -114,15 +114,17 @@ class LinkedProgram:
     def globals_changed(self, function: Function) -> tuple[tuple[Global, str], ...]:
         node = Node(function.unit, function.key)
         if node not in self._changed:
-            changed = ((g, unit) for symbol, unit in self._below(node) for g in symbol.changed)
-            self._changed[node] = tuple(dict.fromkeys(changed))
+            self._changed[node] = self._changed_below(node)
         return self._changed[node]
 
     def globals_changed_by(
         self, names: tuple[str, ...], unit: str
     ) -> tuple[tuple[Global, str], ...]:
-        below = self._below(*(node for name in names for node in self._linker.named(name, unit)))
-        return tuple(dict.fromkeys((g, home) for symbol, home in below for g in symbol.changed))
+        return self._changed_below(*(n for name in names for n in self._linker.named(name, unit)))
+
+    def _changed_below(self, *nodes: Node) -> tuple[tuple[Global, str], ...]:
+        changed = ((g, unit) for symbol, unit in self._below(*nodes) for g in symbol.changed)
+        return tuple(dict.fromkeys(changed))
 
     def is_whole(self) -> bool:
         return bool(self._ask("in a program", self._home))
