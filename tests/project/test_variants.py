@@ -186,6 +186,7 @@ def test_only_what_the_entry_point_mentions_can_matter(text, matters):
 )
 def test_a_macro_that_only_exports_makes_no_variants(meaning, matters):
     text = f"#ifdef SHARED\n#define API {meaning}\n#else\n#define API\n#endif\nAPI void f() {{}}\n"
+    text += "API enum Kind kind();\n"
     assert ("SHARED" in needs_of({"a.cu": Pieces(text)}, ["f"], []).tested) == matters
 
 

@@ -150,6 +150,7 @@ class Variable(Term):
         "family",
         "fixed",
         "found_in",
+        "is_member",
         "is_presence",
         "is_size",
         "is_state",
@@ -180,6 +181,7 @@ class Variable(Term):
         self.is_size = False  # an input that sizes a buffer or a launch, and so is positive
         self.is_stride = False  # of a caller's array: it need not agree with any size
         self.is_state = False  # of an input: the rest of a visible program sets it
+        self.is_member = False  # of an input: it was fixed when the object was made or set up
         self.is_presence = False  # 1 if a pointer is not null, which goes without saying
         self.fixed = False  # the same in every trip of a loop, although first seen inside it
         self.family: object = (

@@ -183,7 +183,9 @@ def _closure(
         for file in files.values():
             for name in sorted(new & file.named.keys()):
                 defined.setdefault(name, []).extend(file.named[name])
-        pending += (p for each in defined.values() if not _only_exports(each) for p in each)
+        for each in defined.values():
+            macros = [piece for piece in each if piece.is_macro]
+            pending += (p for p in each if not p.is_macro) if _only_exports(macros) else each
         pending = [p for p in pending if p not in found and (p.is_macro or not macros_only)]
         found.update(dict.fromkeys(pending))
         texts = (p.code if macros_only else f"{p.code} {p.conditions}" for p in pending)
