@@ -23,7 +23,11 @@ def with_guesses(plain: EntryResult, trusted: EntryResult, guesses: Guesses) -> 
         for found in trusted.findings
         if (found.rule, found.span) not in known
     ]
-    return plain._replace(findings=distinct([*own, *added]))
+    # What the code in sight does not keep is no contract for a caller.
+    broken = {site for found in added if found.requires for site in found.sites}
+    broken -= {report.span for report in trusted.launches if report.settled}
+    launches = (r._replace(settled=False) if r.span in broken else r for r in plain.launches)
+    return plain._replace(findings=distinct([*own, *added]), launches=tuple(launches))
 
 
 def _resting_on(found: Finding, guesses: Guesses) -> Finding:

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from launchlint.api import Analysis
-from launchlint.checking.interior import obstacle_inside
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Access, Caveat, Launch, Wrap
 from launchlint.queries.examples import Finder
@@ -51,7 +50,8 @@ def settle(
                 complete
                 and not unbounded
                 and subject.buffer.origin != "opaque"
-                and obstacle_inside(analysis, launch, subject, "") is None
+                and analysis.spill(launch, subject) is None
+                and (analysis.alignment(launch, subject) is None or contract.aligns(subject))
             )
         elif isinstance(subject, Caveat):
             complete = complete and contract.prevents(subject.guard)

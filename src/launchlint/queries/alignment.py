@@ -33,7 +33,7 @@ def check_alignment(finder: Finder, launch: Launch, access: Access, quick: bool)
             return None
         return Reason("alignment", "it depends on the buffer's own address")
     outcome = None
-    if _Multiples(conditions).factor(need.offset) % need.bytes:
+    if Multiples(conditions).factor(need.offset) % need.bytes:
         if quick:
             return UNDECIDED
         question = thread_question(launch, access, misses)._replace(
@@ -63,13 +63,13 @@ def _requirement(example: Example, need: Alignment) -> str:
     conditions = (*example.question.host, *example.question.kernel)
     supplied = (v for v in example.inputs if v.kind == "caller" and v.name)
     for value, factor in product(supplied, (2, 4, 8, 16)):
-        granted = _Multiples((*conditions, mod(value, factor).equals(0)))
+        granted = Multiples((*conditions, mod(value, factor).equals(0)))
         if granted.factor(need.offset) % need.bytes == 0:
             return f"{value.name} % {factor} == 0"
     return ""
 
 
-class _Multiples:
+class Multiples:
     """What terms are multiples of, given the remainders that the conditions set to zero."""
 
     def __init__(self, conditions: Sequence[Term]):

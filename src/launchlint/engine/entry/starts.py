@@ -14,6 +14,7 @@ from launchlint.engine.entry.histories import (
     first_values,
     let_time_pass,
 )
+from launchlint.engine.entry.slots import terms_of
 from launchlint.engine.entry.subjects import Subject
 from launchlint.engine.machine import Frame, Machine
 from launchlint.engine.parts import Budget, OverBudget, Recorded
@@ -23,7 +24,7 @@ from launchlint.facts.trace import Allocation, Launch, Miss, Transfer
 from launchlint.ir import nodes as ir
 from launchlint.ir.walk import walk
 from launchlint.solver.solving import RESOURCE_LIMIT, Solver
-from launchlint.solver.terms import TRUE, Variable
+from launchlint.solver.terms import TRUE, Variable, variables_of
 
 HISTORY_STEPS = 12_000
 
@@ -102,6 +103,8 @@ def _run_from(m: Machine, subject: Subject, start: Start, run: Run) -> None:
 def _name(m: Machine, start: Start) -> None:
     """The entry point knows sizes and buffers by their slots."""
     for slot in reversed(start.shape.slots.values()):
+        for variable in variables_of(terms_of(slot)):
+            variable.is_member = True
         if isinstance(slot.value, Int) and isinstance(slot.value.term, Variable):
             slot.value.term.name = slot.value.term.name if slot.of_library else slot.name
             m.recorder.provisional.discard(slot.value.term)

@@ -15,7 +15,7 @@ from launchlint.models.cuda.placement import current_context
 from launchlint.solver.terms import Term, const
 
 # cudaLaunchAttributeID
-COOPERATIVE, CLUSTER_DIMENSION = 2, 4
+COOPERATIVE, CLUSTER_DIMENSION, PROGRAMMATIC_SERIALIZATION = 2, 4, 6
 HINTS = (0, 1, 3, 5, 8, 9, 10, 14)  # of caching, scheduling and priority
 ATTRIBUTE_BYTES, VALUE_OFFSET = 72, 8
 PORTABLE_CLUSTER = 8
@@ -31,6 +31,7 @@ class Attributes(NamedTuple):
     cluster: tuple[Term, ...] = ()
     cooperative: bool = False
     unknown: bool = False  # there are others, whose effect is not modelled
+    early: bool = False  # it may start while the kernels before it in its stream still run
 
 
 def listed_in(call: CallSite, configuration: Value) -> Attributes:
@@ -47,6 +48,8 @@ def listed_in(call: CallSite, configuration: Value) -> Attributes:
             found = found._replace(cluster=tuple(number(call.memory.peek(a, UINT)) for a in axes))
         elif kind == COOPERATIVE:
             found = found._replace(cooperative=True)
+        elif kind == PROGRAMMATIC_SERIALIZATION:
+            found = found._replace(early=True)
         elif kind not in HINTS:
             found = found._replace(unknown=True)
     return found

@@ -33,7 +33,12 @@ from launchlint.ir.types import POINTER, SIZE, UINT, Type, alignment_of
 from launchlint.models.buffers import Capture
 from launchlint.models.cuda import attributes, graphs, placement
 from launchlint.models.cuda.modules import Compiled, Named, stem_of
-from launchlint.models.cuda.streams import distrust_other_streams, known_stream, note_writes
+from launchlint.models.cuda.streams import (
+    distrust_other_streams,
+    known_stream,
+    note_writes,
+    overtake_readers,
+)
 from launchlint.solver.operators import maximum
 from launchlint.solver.terms import FALSE, ZERO, const
 
@@ -131,8 +136,10 @@ def _launch_one(
             *placement.caveats(call, fact, stream, configuration.is_node),
         ),
     )
-    distrust_other_streams(call, values, stream)
+    distrust_other_streams(call, values, stream, configuration.given.early)
     fact = call.launch(request)
+    if configuration.given.early:
+        overtake_readers(call, fact)
     note_writes(call, (a.buffer for a in fact.accesses if a.write), stream)
     if configuration.is_node:
         graphs.take_back(call, fact)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from launchlint.engine.model import CallSite, Model
 from launchlint.engine.values import Int, Region, Value, handle, integer
-from launchlint.facts.trace import StatusCheck
+from launchlint.facts.trace import Access, Launch, StatusCheck
 from launchlint.ir.types import POINTER
 from launchlint.models.buffers import Waits, wait
 from launchlint.solver.operators import indicator
@@ -40,8 +40,13 @@ def note_writes(call: CallSite, buffers: Iterable[object], stream: Region | None
             call.kept(_Fills)[buffer, _unless_default(stream)] = serial(advance=True)
 
 
-def distrust_other_streams(call: CallSite, arguments: list[Value], stream: Region | None) -> None:
-    """A launch may overtake the work of another stream that nothing has waited for."""
+def distrust_other_streams(
+    call: CallSite, arguments: list[Value], stream: Region | None, early: bool = False
+) -> None:
+    """A launch may overtake the work of another stream that nothing has waited for.
+
+    One that starts `early` may overtake that of its own too.
+    """
     own, blocking = _unless_default(stream), call.kept(_Blocking)
 
     def follows(writer: Region | None) -> bool:
@@ -50,11 +55,28 @@ def distrust_other_streams(call: CallSite, arguments: list[Value], stream: Regio
     unordered = {
         buffer
         for (buffer, writer), time in call.kept(_Fills).items()
-        if not follows(writer) and not call.kept(Waits).cover(writer, time)
+        if (early or not follows(writer)) and not call.kept(Waits).cover(writer, time)
     }
     for region in call.memory.reachable(arguments) if unordered else ():
         if region in unordered:
             call.memory.forget_formulas(region)
+
+
+def overtake_readers(call: CallSite, early: Launch) -> None:
+    """The kernels before it may load the integers that it stores."""
+    stored = {access.buffer for access in early.accesses if access.write}
+    launches = [fact for fact in call.facts if isinstance(fact, Launch) and fact is not early]
+    sites = (
+        launch.site
+        for launch in launches
+        if any(a.buffer in stored and _may_decide(a) for a in launch.accesses)
+    )
+    why = f"the launch on line {early.span.line} may start early, and change what it reads"
+    call.path.withdraw_proofs(sites, why)
+
+
+def _may_decide(access: Access) -> bool:
+    return (access.updates or not access.write) and access.type.kind != "float"
 
 
 def _create(call: CallSite) -> None:

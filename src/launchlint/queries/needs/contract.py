@@ -9,6 +9,7 @@ from launchlint.facts.trace import Access, Allocation, Guard, Launch, Wrap
 from launchlint.queries import layouts
 from launchlint.queries.examples import Finder, type_limits
 from launchlint.queries.needs.ceilings import Ceilings, is_fixed, least
+from launchlint.queries.needs.multiples import multiples_for
 from launchlint.solver.intervals import Bounds
 from launchlint.solver.operators import ceil_div, exact_quotient
 from launchlint.solver.solving import flatten
@@ -106,6 +107,20 @@ class Contract:
                     return False
                 self.clauses[clause] = None
         return True
+
+    def aligns(self, access: Access) -> bool:
+        """Strides in bytes have to be multiples of what the access needs."""
+        need = access.alignment
+        if need is None or need.granted % need.bytes:
+            return need is None
+        conditions, _ = next(self._readings(access.guard, need.offset))
+        if not need.base.variables.isdisjoint(variables_of((need.offset, *conditions))):
+            return False
+        offset = self._finder.solver.bounds(conditions).simplify(need.offset)
+        known = [*conditions, *(clause.condition for clause in self.clauses)]
+        wanted = multiples_for(known, offset, need.bytes)
+        self._add([Clause("holds", need=each) for each in wanted or ()], access.guard)
+        return wanted is not None
 
     def prevents(self, guard: Guard) -> bool:
         """No thread meets all of these conditions."""
@@ -249,6 +264,12 @@ class Contract:
         loaded = not top.variables.isdisjoint(self.largest.values())
         if not (is_fixed(have) and _is_callers(need - have)):
             return None
+        if (
+            have.parts
+            and not _is_given(buffer)
+            and all(v.is_member for v in (need - have).variables)
+        ):
+            return None  # the object disagrees with itself
         plain = not have.parts and len(need.variables) == 1  # one size against a fixed array
         allowed = restrict or loaded or plain or _is_given(buffer.axis_of or buffer)
         return [Clause("size", buffer, need, have, unit)] if allowed else None
