@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from launchlint.api import Analysis
 from launchlint.facts.findings import Reason
@@ -11,6 +10,7 @@ from launchlint.facts.trace import Access, Caveat, Launch, Wrap
 from launchlint.queries.examples import Finder
 from launchlint.queries.needs.contract import Contract
 from launchlint.queries.needs.wording import worded
+from launchlint.records import NamedTuple
 from launchlint.solver.terms import variables_of
 
 MAX_OBSTACLES = 400

@@ -1,7 +1,8 @@
 """The plain data that the options are gathered into."""
 
 from enum import StrEnum
-from typing import NamedTuple
+
+from launchlint.records import NamedTuple
 
 
 class Format(StrEnum):

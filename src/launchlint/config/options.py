@@ -1,8 +1,9 @@
 """What decides the result of an analysis."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from launchlint.facts.profile import Profile
+from launchlint.records import NamedTuple
 from launchlint.source.boundary import Boundary
 
 

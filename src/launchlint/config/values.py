@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from launchlint.config.errors import UsageError
+from launchlint.records import NamedTuple
 from launchlint.source.paths import relative
 
 Choice = TypeVar("Choice", bound=str)

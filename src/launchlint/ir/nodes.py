@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     class NamedTuple:
         def _replace(self, **changes: Any) -> Self: ...
 else:
-    from typing import NamedTuple
+    from launchlint.records import NamedTuple
 
 
 class Variable(NamedTuple):

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from launchlint.records import NamedTuple
 
 # Enums are "int", references are "pointer", and OpenCL vectors are "vector".
 # "opaque" covers member pointers, images, samplers and whatever did not parse.

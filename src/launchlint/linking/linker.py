@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from launchlint.linking.symbols import Reference, Symbol, UnitSummary, plain_name
 from launchlint.project.neighbours import Role
+from launchlint.records import NamedTuple
 
 Rings = tuple[tuple[str, ...], ...]
 

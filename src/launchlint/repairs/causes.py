@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
-from typing import Any, NamedTuple
+from typing import Any
 
 from launchlint.cache import analysis_fingerprint, digest
 from launchlint.checking.plugins import plugin_fingerprint
@@ -14,6 +14,7 @@ from launchlint.frontend.clang.request import parser_run
 from launchlint.linking.questions import Project
 from launchlint.processes.pool import Failure, Pool, Task, usable_cores
 from launchlint.processes.serving import Limits
+from launchlint.records import NamedTuple
 from launchlint.repairs.advice import with_repairs
 from launchlint.run.jobs import OUTCOME_CODEC
 from launchlint.run.scheduler import ANALYSIS_SECONDS, Progress

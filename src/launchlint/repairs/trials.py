@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from launchlint.cache import Cache
 from launchlint.facts.findings import EntryPoint, Finding
@@ -12,6 +12,7 @@ from launchlint.facts.trace import Trace
 from launchlint.linking.linker import Node
 from launchlint.linking.questions import Dependency, Project
 from launchlint.linking.symbols import UnitSummary
+from launchlint.records import NamedTuple
 from launchlint.run.jobs import OUTCOME_CODEC, Analyse, Jobs, Lower
 
 _RESULT = "result"

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable, Collection, Sequence
-from typing import NamedTuple
 
 from launchlint.checking.races import combined
 from launchlint.checking.verdicts import by_root_cause
@@ -13,6 +12,7 @@ from launchlint.config.settings import Configs
 from launchlint.facts.findings import Finding, LaunchReport, Report, Verdict
 from launchlint.ir.source import Span
 from launchlint.project.discovery import discover
+from launchlint.records import NamedTuple
 from launchlint.source.files import Files
 from launchlint.source.paths import relative
 

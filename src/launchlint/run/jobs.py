@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any
 
 from launchlint.facts import findings, outcomes, scenario
 from launchlint.facts.findings import EntryPoint, Problem
@@ -13,6 +13,7 @@ from launchlint.linking.linked import LinkedProgram
 from launchlint.linking.linker import Node, SymbolIndex
 from launchlint.linking.loading import Loader
 from launchlint.linking.questions import Dependency, Project
+from launchlint.records import NamedTuple
 from launchlint.run.hip import on_its_platform
 from launchlint.run.scripts import in_its_language
 from launchlint.run.variants import in_every_variant

@@ -134,6 +134,9 @@ def decode(data: bytes, most: int = MAX_FILE_BYTES) -> str:
 
 def read_as(data: bytes) -> tuple[str, str]:
     """The likeliest encoding, and the text without its byte order mark."""
+    if b"\0" not in data:  # no source in UTF-16 is without one
+        with suppress(UnicodeError):
+            return "utf_8", data.removeprefix(BOM_UTF8).decode()
     from charset_normalizer import from_bytes
 
     readings = from_bytes(

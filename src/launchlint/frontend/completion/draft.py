@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from launchlint.ir.source import Origin, Text
+from launchlint.records import NamedTuple
 from launchlint.source.tokens import DIRECTIVE, OPENERS, blank, tokens
 
 _TOKEN_JOINS = re.compile(r"\.{2,}|[-+*/%&|^!=<>]=|\+\+|--|&&|\|\|")

@@ -1,7 +1,6 @@
 """What the lowering of one parse shares between its functions."""
 
 from bisect import bisect_left, bisect_right
-from typing import NamedTuple
 
 from launchlint.frontend.clang.libclang import Cursor, lazy
 from launchlint.frontend.clang.parsing import Error, Parse, SourceFile
@@ -17,6 +16,7 @@ from launchlint.frontend.index.typetable import TypeTable
 from launchlint.ir import nodes as ir
 from launchlint.ir.source import Span
 from launchlint.ir.types import Type
+from launchlint.records import NamedTuple
 
 
 class Capture(NamedTuple):

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from launchlint.frontend.clang.libclang import lazy
 from launchlint.frontend.clang.parsing import Parse, SourceFile
+from launchlint.records import NamedTuple
 from launchlint.source.tokens import CONTINUATION, REST_OF_LINE, group, identifiers, tokens
 
 _DEFINE = re.compile(rf"^[ \t]*#[ \t]*define[ \t]+(\w+)(\([^)]*\))?({REST_OF_LINE})", re.MULTILINE)

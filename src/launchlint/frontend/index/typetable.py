@@ -1,7 +1,6 @@
 """Clang's types as IR types."""
 
 import re
-from typing import NamedTuple
 
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import ClangType, Cursor, api
@@ -16,6 +15,7 @@ from launchlint.ir.types import (
     Storage,
     Type,
 )
+from launchlint.records import NamedTuple
 
 # The type of an expression that clang could not make sense of.
 BROKEN = Type("opaque", "<dependent type>", 0)

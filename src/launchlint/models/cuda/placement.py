@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from launchlint.engine.model import CallSite
 from launchlint.engine.values import Int, Region, Value, handle, integer, new_opaque, number
@@ -12,6 +11,7 @@ from launchlint.facts.trace import Caveat, Launch
 from launchlint.ir.types import INT, POINTER
 from launchlint.models.buffers import Waits
 from launchlint.models.cuda.streams import known_stream
+from launchlint.records import NamedTuple
 from launchlint.solver.terms import FALSE, ZERO, Term, serial
 
 _MAX_DEVICES = 1024

@@ -8,7 +8,6 @@ from functools import reduce
 from itertools import product
 from math import prod
 from operator import and_
-from typing import NamedTuple
 
 from launchlint.engine import variables
 from launchlint.engine.memory import memory
@@ -32,6 +31,7 @@ from launchlint.engine.values import (
 from launchlint.ir.source import Text
 from launchlint.ir.types import LONG, POINTER
 from launchlint.models.host.libc import write_range
+from launchlint.records import NamedTuple
 from launchlint.solver.terms import Term, Variable, const
 
 _CONVERSION = re.compile(r"%([-+ #0]*\d*(?:\.\d+)?)(?:hh|h|ll|l|z|j|t|L)?([a-zA-Z%])")

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from launchlint.facts.trace import Access, Allocation, Guard, Launch, Wrap
 from launchlint.queries import layouts
 from launchlint.queries.examples import Finder, type_limits
 from launchlint.queries.needs.ceilings import Ceilings, is_fixed, least
 from launchlint.queries.needs.multiples import multiples_for
+from launchlint.records import NamedTuple
 from launchlint.solver.intervals import Bounds
 from launchlint.solver.operators import ceil_div, exact_quotient
 from launchlint.solver.solving import flatten

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from launchlint.facts.trace import Access, Guard, Launch
 from launchlint.queries.examples import Finder, selectors
 from launchlint.queries.questions import Example, Question
 from launchlint.queries.races.threads import Threads, Variables
 from launchlint.queries.severity import Evidence
+from launchlint.records import NamedTuple
 from launchlint.solver.rewriting import Substitution
 from launchlint.solver.solving import flatten
 from launchlint.solver.terms import (
