@@ -5,6 +5,7 @@ from launchlint.frontend.clang.request import opencl_request
 from launchlint.frontend.unit import lower
 from launchlint.ir import nodes as ir
 from launchlint.ir.source import Text
+from launchlint.repairs.syntax import Document
 from launchlint.source.files import Files
 
 SOURCE = "// первая\nvoid f(int *p) {\n\t/* вторая */ p[1] = 0;\n}"
@@ -94,3 +95,31 @@ def test_a_bad_annotation_is_reported_at_the_comment(tmp_path, comment, problem)
 def test_an_annotation_outside_any_function_is_reported(tmp_path):
     [error] = lower_text(tmp_path, "// launchlint: assume n > 0\nint n;").errors
     assert "or just above a function" in error.message
+
+
+CONTINUED = {
+    "directive": """void f(float *p, int n) {
+#pragma omp \\
+parallel for
+for (int i = 0; i < n; i++) p[i] = 0; }""",
+    "guessed name in a macro": """#define CLEAR(p) p[outer::\\
+first] = 0
+void f(int *p) { CLEAR(p); }""",
+    "notebook line in a macro": """#define OFF(on) \\
+!on
+void f(int *p, int on) { p[OFF(on)] = unknown; }""",
+    "string": """const char *f() { return "one /* \\
+two"; }
+void g(int *p) { f<<<1, 1>>>(); }""",
+}
+
+
+@pytest.mark.parametrize("source", CONTINUED.values(), ids=CONTINUED)
+def test_spaces_after_a_backslash_change_nothing(tmp_path, source):
+    assert lower_text(tmp_path, source.replace("\\\n", "\\ \t\n")) == lower_text(tmp_path, source)
+
+
+def test_a_statement_is_added_inside_a_continued_line():
+    text = "void f() {\n  g(); \\  \n  h();\n}\n"
+    edit = Document("/a.cu", text).between(13, 17).followed_by_line("wait();")
+    assert edit.text == " wait();"

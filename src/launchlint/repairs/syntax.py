@@ -14,7 +14,13 @@ from launchlint.facts.findings import Edit
 from launchlint.ir.source import Span
 from launchlint.source.edits import Lines
 from launchlint.source.python import is_python
-from launchlint.source.tokens import COMMENT_OR_STRING, blank, blank_comments_and_strings
+from launchlint.source.tokens import (
+    COMMENT_OR_STRING,
+    CONTINUATION,
+    blank,
+    blank_comments_and_strings,
+    is_continued,
+)
 
 NAMES = ("identifier", "type_identifier", "field_identifier")
 LISTS = ("argument_list", "initializer_list", "kernel_call_syntax", "parameter_list")
@@ -26,7 +32,7 @@ _OPENCL_WORD = re.compile(
 _VALUE_MACRO = re.compile(
     r"^([ \t]*#[ \t]*define[ \t]+)(\w+)((?:\([\w, ]*\))?)[ \t]([^;{}#\\\n]*[\w)][ \t]*)\n", re.M
 )
-_ESCAPE = re.compile(r"\\[\s\S]")
+_ESCAPE = re.compile(rf"{CONTINUATION.pattern}|\\.")
 _RAW_STRING = re.compile(r'(R"[^(]*\()([\s\S]*)(\)[^)]*")')
 _LONG_STRING = re.compile(r"(\"{3}|'{3})([\s\S]*?)(\1)")
 _DEEPEST = 200  # levels of one expression that are looked into
@@ -216,7 +222,7 @@ class Code:
             if rest.rstrip() != '\\n"' or indentation.count('"') > 1:
                 return document.edit(self.end, self.end, f" {statement}")
             return document.edit(end, end, f"\n{indentation}{statement}{rest.rstrip()}")
-        if rest.endswith("\\") or (document.embedded and '"' in rest) or indentation.strip():
+        if is_continued(rest) or (document.embedded and '"' in rest) or indentation.strip():
             return document.edit(self.end, self.end, f" {statement}")
         return document.edit(end, end, f"\n{indentation}{statement}")
 

@@ -12,6 +12,7 @@ from launchlint.ir.source import Span
 from launchlint.report.text import details
 from launchlint.server.documents import Result
 from launchlint.source.paths import kind_of
+from launchlint.source.tokens import is_continued
 
 SOURCE = "launchlint"
 _SEVERITIES = {
@@ -117,7 +118,7 @@ class Messages:
             self._sources.line(span._replace(line=span.line - 1)),
         )
         indentation = line[: len(line) - len(line.lstrip())]
-        if above.endswith("\\"):  # a line of its own would end the macro
+        if is_continued(above):  # a line of its own would end the macro
             start = Span(
                 span.path, span.line, len(indentation) + 1, span.line, len(indentation) + 1
             )

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-CONTINUATION = re.compile(r"\\[ \t]*\n")  # compilers allow the spaces that editors leave
+CONTINUATION = re.compile(r"\\[ \t\r]*\n")  # compilers allow the spaces that editors leave
 REST_OF_LINE = rf"(?:{CONTINUATION.pattern}|[^\n])*"
 COMMENT = rf"//{REST_OF_LINE}|/\*[\s\S]*?(?:\*/|\Z)"
 _RAW_STRING = r'R"(?P<mark>[^\s()\\]{0,16})\([\s\S]*?\)(?P=mark)"'
-_STRING = r'"(?:\\[\s\S]|[^"\\\n])*"'
+_STRING = rf'"(?:[^"\\\n]|{CONTINUATION.pattern}|\\.)*+"'
 # The look-behind keeps a digit separator, as in 1'000'000, from opening a character.
 _CHARACTER = r"'(?<![0-9a-fA-F]')(?:\\.|[^'\\\n]){1,10}'"
 COMMENT_OR_STRING = re.compile(f"{COMMENT}|{_RAW_STRING}|{_STRING}|{_CHARACTER}")
@@ -18,8 +18,19 @@ _TOKEN = re.compile(
     r"|[A-Za-z_$][\w$]*|\.?\d(?:[eEpP][-+]|[\w.'])*|<<<|>>>|::|->|[^\s\\]"
 )
 DIRECTIVE = re.compile(rf"^[ \t]*#{REST_OF_LINE}", re.MULTILINE)
+_CONTINUED_OR_NOT = re.compile(rf"({CONTINUATION.pattern})|[^\n]")
 OPENERS = frozenset("([{")
 CLOSERS = frozenset(")]}")
+
+
+def is_continued(line: str) -> bool:
+    """Whether the next line belongs to this one, which is given without its end."""
+    return CONTINUATION.search(line + "\n") is not None
+
+
+def blank_keeping_continuations(text: str) -> str:
+    """As `blank`, but a macro's definition does not end sooner."""
+    return _CONTINUED_OR_NOT.sub(lambda match: match[1] or " ", text)
 
 
 def blank(text: str) -> str:

@@ -8,7 +8,14 @@ from collections.abc import Iterable
 
 from launchlint.ir.source import Origin, Text
 from launchlint.records import NamedTuple
-from launchlint.source.tokens import DIRECTIVE, OPENERS, blank, tokens
+from launchlint.source.tokens import (
+    CONTINUATION,
+    DIRECTIVE,
+    OPENERS,
+    blank,
+    blank_keeping_continuations,
+    tokens,
+)
 
 _TOKEN_JOINS = re.compile(r"\.{2,}|[-+*/%&|^!=<>]=|\+\+|--|&&|\|\|")
 _CLOSER_OF = {"(": ")", "[": "]", "{": "}"}
@@ -116,10 +123,9 @@ class Draft:
             if end > limit:
                 continue
             limit, old = start, self.text[start:end]
-            room = len(old.partition("\n")[0].removesuffix("\\"))
-            kept = re.sub(
-                r"\\\n|[^\n]", lambda c: c[0] if len(c[0]) > 1 else " ", old[len(text[:room]) :]
-            )
+            continued = CONTINUATION.search(old)
+            room = len(old[: continued.start() if continued else None].partition("\n")[0])
+            kept = blank_keeping_continuations(old[len(text[:room]) :])
             if len(text) > room:
                 self._places()[start:start] = [self._places()[start]] * (len(text) - room)
             self.text = self.text[:start] + text + kept + self.text[end:]

@@ -11,7 +11,13 @@ from launchlint.frontend.completion.draft import Change, Draft, Tokens
 from launchlint.frontend.completion.uses import OPAQUE_VALUE
 from launchlint.platforms import GPU_WORDS
 from launchlint.records import NamedTuple
-from launchlint.source.tokens import DIRECTIVE, OPENERS, blank, blank_comments_and_strings
+from launchlint.source.tokens import (
+    DIRECTIVE,
+    OPENERS,
+    blank,
+    blank_comments_and_strings,
+    is_continued,
+)
 
 LEFT_OUT = "left_out$"  # starts the name of a value that was written as `...`
 _NOT_CODE = re.compile(r"^[ \t]*(?:%%?[a-z]|![a-z./]|```).*", re.MULTILINE)
@@ -94,7 +100,8 @@ def _closed_up(text: str, changes: list[Change]) -> Iterator[Change]:
 
 def _is_outside_brackets(code: str, offset: int) -> bool:
     closed = all(code.count(a, 0, offset) == code.count(b, 0, offset) for a, b in ("{}", "()"))
-    return closed and not code.endswith("\\\n", 0, offset)
+    above = code[: max(offset - 1, 0)].rpartition("\n")[2]
+    return closed and not is_continued(above)
 
 
 def close_braces(draft: Draft) -> bool:

@@ -9,10 +9,10 @@ from launchlint.frontend.clang.libclang import Cursor
 from launchlint.frontend.clang.parsing import Parse, SourceFile
 from launchlint.frontend.index.macros import use_end
 from launchlint.ir.source import Origin, Text
-from launchlint.source.tokens import tokens
+from launchlint.source.tokens import CONTINUATION, tokens
 
-_ESCAPE = re.compile(r"\\(?:([0-7]{1,3})|x([0-9a-fA-F]+)|([\s\S]))")
-_SIMPLE = dict(zip("abfnrtve\n", [*"\a\b\f\n\r\t\v\x1b", ""], strict=True))
+_ESCAPE = re.compile(rf"{CONTINUATION.pattern}|\\(?:([0-7]{{1,3}})|x([0-9a-fA-F]+)|(.))")
+_SIMPLE = dict(zip("abfnrtve", "\a\b\f\n\r\t\v\x1b", strict=True))
 _LOOK_AHEAD = 40
 
 # Here, as in a SourceFile, strings have one character per byte.
@@ -20,6 +20,8 @@ Piece = tuple[int, int, bool]  # offset in the value, offset in the file, verbat
 
 
 def _escaped(match: re.Match[str]) -> str:
+    if match.lastindex is None:  # a continued line
+        return ""
     octal, hexadecimal, other = match.groups()
     if other is not None:
         return _SIMPLE.get(other, other)

@@ -12,8 +12,9 @@ from launchlint.ir.source import Text
 from launchlint.ir.types import POINTER, VOID
 from launchlint.ir.walk import Node, walk
 from launchlint.platforms import GPU_CALLS
+from launchlint.source.tokens import REST_OF_LINE
 
-_DIRECTIVE = re.compile(r"#[ \t]*pragma[ \t]+omp\b((?:.*\\[ \t]*\r?\n)*.*)")
+_DIRECTIVE = re.compile(rf"#[ \t]*pragma[ \t]+omp\b({REST_OF_LINE})")
 # `_Pragma("omp for")`, or a macro that is to make the string: `PRAGMA(omp for)`.
 _OPERATOR = re.compile(r'\w+\s*\(\s*"?\s*omp[ \t]+(?=[\w#])(.*)')
 _NAME = re.compile(r"\w+")
