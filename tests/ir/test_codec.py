@@ -6,6 +6,7 @@ from launchlint.ir import nodes
 from launchlint.ir.codec import IR_CODEC, DecodeError
 from launchlint.ir.source import Origin, Span, Text
 from launchlint.ir.types import DOUBLE, INT, SIZE
+from launchlint.ir.walk import walk
 
 ONE = nodes.Integer(1, INT)
 
@@ -32,7 +33,13 @@ def test_equal_statements_stay_distinct_objects():
     assert first is not second
 
 
-@pytest.mark.parametrize("data", [b"", b"[]", b"7", b"[[999]]", b"[[0,5]]", b'[["os"]]', b"[1,[0"])
+@pytest.mark.parametrize(
+    "data",
+    [
+        *(b"", b"[]", b"7", b"[1,[0", b'[["os"]]', b"[[],[]]", b"[[],{}]", b'[[],["os"]]'),
+        *(b"[[[999]],[0]]", b"[[1],[5]]", b"[[1],[0,0]]", b"[[1],[-999,0]]", b"[[[]],[0]]"),
+    ],
+)
 def test_foreign_bytes_are_refused(data):
     with pytest.raises(DecodeError):
         IR_CODEC.decode(data)
@@ -41,3 +48,18 @@ def test_foreign_bytes_are_refused(data):
 def test_other_objects_cannot_be_encoded():
     with pytest.raises(TypeError, match="cannot encode a list"):
         IR_CODEC.encode(([],))
+
+
+def test_equal_trees_have_equal_bytes_whatever_objects_they_share():
+    shared = nodes.Binary("+", ONE, ONE, INT)
+    apart = nodes.Binary("+", nodes.Integer(1, INT._replace()), ONE, INT._replace())
+    assert IR_CODEC.encode(shared) == IR_CODEC.encode(apart)
+    decoded = IR_CODEC.decode(IR_CODEC.encode(apart))
+    assert decoded.left.type is decoded.type
+
+
+def test_depth_does_not_matter():
+    tree = ONE
+    for _ in range(5000):
+        tree = nodes.Unary("-", tree, INT)
+    assert sum(1 for _ in walk(IR_CODEC.decode(IR_CODEC.encode(tree)))) == 5001

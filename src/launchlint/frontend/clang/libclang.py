@@ -121,6 +121,11 @@ class Cursor(Structure):
             return children
         return [child for child in children if child.kind in kinds.EXPRESSIONS]
 
+    def children_outside(self, unwanted: range) -> list[Cursor]:
+        found: list[Cursor] = []
+        api.visitChildren(self, _COLLECT_CHILD, ctypes.py_object(found))
+        return [child for child in found if child.kind not in unwanted]
+
     def forget_children(self) -> None:
         for name in ("children", "operands"):
             self.__dict__.pop(name, None)

@@ -8,7 +8,8 @@ from collections.abc import Mapping
 from ctypes import byref, c_char_p, c_size_t, c_uint
 from typing import Any
 
-from launchlint.frontend.clang import inputs
+from launchlint.frontend.clang import inputs, kinds
+from launchlint.frontend.clang.contents import Contents, contents_of
 from launchlint.frontend.clang.libclang import (
     COLLECT_FILE,
     COLLECT_INCLUSION,
@@ -24,14 +25,16 @@ from launchlint.frontend.clang.libclang import (
 from launchlint.frontend.clang.request import PARSER, ParseFailure, ParseRequest
 from launchlint.ir.source import Span, Text
 from launchlint.records import NamedTuple
-from launchlint.source.tokens import blank, blank_comments_and_strings
+from launchlint.source.tokens import blank
 
 _KEEP_GOING, _PREPROCESSING_RECORD, _SKIP_BODIES = 0x200, 0x1, 0x40
-DECLARATIONS_ONLY = _KEEP_GOING | _PREPROCESSING_RECORD | _SKIP_BODIES
+_WHOLE = _KEEP_GOING | _PREPROCESSING_RECORD
+DECLARATIONS_ONLY = _WHOLE | _SKIP_BODIES
 GUESSES_PREFIX = "launchlint_unknown"  # of the headers that declare what nothing else does
 _ERROR = 3
 _CRASHED = 2
 _MOST_ERRORS = 20_000
+_GUARD = re.compile(r"#\s*(?:ifndef|if\s*!\s*defined)\W*(\w+)\W*#\s*define\s+\1\b")
 _NOT_FOUND = re.compile(r"'(.*)' file not found")
 
 
@@ -48,10 +51,14 @@ class SourceFile:
         self.built_from: Text | None = None
 
     @lazy
-    def text(self) -> str:
+    def contents(self) -> Contents:
         size = c_size_t()
         data = api.getFileContents(self.unit, self.handle, byref(size))
-        return ctypes.string_at(data, size.value).decode("latin-1") if data else ""
+        return contents_of(ctypes.string_at(data, size.value).decode("latin-1") if data else "")
+
+    @lazy
+    def text(self) -> str:
+        return self.contents.text
 
     @lazy
     def is_ascii(self) -> bool:
@@ -59,11 +66,11 @@ class SourceFile:
 
     @lazy
     def code(self) -> str:
-        return blank_comments_and_strings(self.text)
+        return self.contents.code
 
     @lazy
     def line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+        return self.contents.line_starts
 
     def characters(self, start: int, end: int) -> str:
         part = self.text[start:end]
@@ -113,7 +120,7 @@ class Parse:
         request: ParseRequest,
         overrides: Mapping[str, bytes],
         device: bool = False,
-        options: int = _KEEP_GOING,
+        options: int = _WHOLE,
         source_maps: Mapping[str, Text] | None = None,
     ) -> None:
         self._source_maps = source_maps or {}  # of the files in which an edit has moved the text
@@ -156,6 +163,7 @@ class Parse:
             api.disposeTranslationUnit(self.unit)
             api.disposeIndex(self._index)
             self.unit = Handle()
+            self.__dict__.pop("outermost", None)
 
     def file(self, handle: Handle) -> SourceFile:
         key = handle.value or 0
@@ -234,6 +242,11 @@ class Parse:
         return file.span(start, start + len(name) * file.text.startswith(name, start))
 
     @lazy
+    def outermost(self) -> list[Cursor]:
+        """The declarations at file scope, the stand-ins' too."""
+        return self.root.children_outside(kinds.PREPROCESSING)
+
+    @lazy
     def files(self) -> list[SourceFile]:
         handles: list[Handle] = []
         api.getInclusions(self.unit, COLLECT_FILE, ctypes.py_object(handles))
@@ -266,22 +279,19 @@ class Parse:
 
     @lazy
     def _skipped(self) -> dict[str, list[tuple[int, int]]]:
-        """Recording them slows every walk of the top level, so they get a parse of their own."""
-        other = Parse(self.request, self.overrides, self.device, DECLARATIONS_ONLY)
         found: dict[str, list[tuple[int, int]]] = {}
-        listed = api.getAllSkippedRanges(other.unit)
+        listed = api.getAllSkippedRanges(self.unit)
         for skipped in listed.contents.ranges[: listed.contents.count]:
-            file, start = other.written(Location(skipped.manager, skipped.options, skipped.start))
-            end = other.written(Location(skipped.manager, skipped.options, skipped.end)).offset
+            file, start = self.written(Location(skipped.manager, skipped.options, skipped.start))
+            end = self.written(Location(skipped.manager, skipped.options, skipped.end)).offset
             if file and not _is_whole_file(file, start, end):
                 found.setdefault(file.path, []).append((start, end))
         api.disposeSourceRangeList(listed)
-        other.close()
         return found
 
     def skipped(self, file: SourceFile) -> list[tuple[int, int]]:
         """The ranges that an `#if` leaves out."""
-        return self._skipped.get(file.path, []) if re.search(r"#\s*if", file.text) else []
+        return self._skipped.get(file.path, [])
 
     def is_skipped(self, file: SourceFile, offset: int) -> bool:
         return any(start <= offset < end for start, end in self.skipped(file))
@@ -298,5 +308,4 @@ class Parse:
 
 def _is_whole_file(file: SourceFile, start: int, end: int) -> bool:
     """An include guard skips the text only the second time."""
-    guard = re.compile(r"#\s*(?:ifndef|if\s*!\s*defined)\W*(\w+)\W*#\s*define\s+\1\b")
-    return not file.library and end > start and guard.match(file.code, start) is not None
+    return not file.library and end > start and _GUARD.match(file.code, start) is not None

@@ -283,7 +283,7 @@ class Names:
 
     @lazy
     def _top_level(self) -> list[Cursor]:
-        found = list(self._parse.root.children)
+        found = list(self._parse.outermost)
         for cursor in found:
             found += cursor.children if cursor.kind == kinds.LINKAGE else ()
         return found

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from launchlint.frontend.clang import kinds
+from launchlint.frontend.clang.contents import Contents
 from launchlint.frontend.clang.parsing import DECLARATIONS_ONLY, Parse, SourceFile
 from launchlint.frontend.index.strings import literal_text
 from launchlint.frontend.index.top_level import TopLevel
-from launchlint.source.tokens import DIRECTIVE, blank
+from launchlint.source.tokens import DIRECTIVE
 
 _DEFINITION = re.compile(r"[ \t]*#[ \t]*define[ \t]+(\w+)(.*)", re.DOTALL)
 _INSTANTIATES = re.compile(r"\btemplate[\s\\]+(?![\s\\<]|class\b|struct\b|union\b)")
@@ -30,7 +31,7 @@ def instantiating_uses(parse: Parse, top_level: TopLevel) -> Iterator[tuple[int,
     main = parse.main
     has_template = _TEMPLATE_HEAD.search(main.code)
     names = _instantiating_macros(parse.project_files) if has_template else set()
-    code = DIRECTIVE.sub(lambda line: blank(line[0]), main.code) if names else ""
+    code = main.contents.without_directives() if names else ""
     uses = [
         use
         for use in _USE.finditer(code)
@@ -69,6 +70,10 @@ def _instantiating_macros(files: list[SourceFile]) -> set[str]:
     return names
 
 
-def _definitions(file: SourceFile) -> Iterator[tuple[str, str]]:
-    found = (_DEFINITION.match(line) for line in DIRECTIVE.findall(file.code))
-    return ((definition[1], definition[2]) for definition in found if definition)
+def _definitions(file: SourceFile) -> list[tuple[str, str]]:
+    return file.contents.scanned(_names_and_bodies)
+
+
+def _names_and_bodies(contents: Contents) -> list[tuple[str, str]]:
+    found = (_DEFINITION.match(line) for line in DIRECTIVE.findall(contents.code))
+    return [(definition[1], definition[2]) for definition in found if definition]

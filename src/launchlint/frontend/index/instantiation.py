@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 
 from launchlint.frontend.clang import kinds
+from launchlint.frontend.clang.contents import Contents
 from launchlint.frontend.clang.libclang import Cursor
 from launchlint.frontend.clang.parsing import Parse, SourceFile
 from launchlint.frontend.index.expansion import instantiating_uses
 from launchlint.frontend.index.sites import Sites
 from launchlint.frontend.index.symbols import qualified_name
 from launchlint.frontend.index.top_level import TopLevel
-from launchlint.source.tokens import DIRECTIVE, blank
 
 PREFIX = "__launchlint_"
 _EXPLICIT = re.compile(r"\btemplate\s+(?!\s|<|class\b|struct\b|union\b)([^;{}#\"]*\))\s*;")
@@ -67,11 +67,14 @@ def _text(parse: Parse, cursor: Cursor) -> str:
 
 
 def _written(parse: Parse, file: SourceFile) -> Iterator[tuple[SourceFile, int, str]]:
-    if "template" not in file.text:
-        return
-    for match in _instantiations_in(DIRECTIVE.sub(lambda line: blank(line[0]), file.code)):
-        if not parse.is_skipped(file, match.start()):
-            yield file, match.start(), match[1]
+    for offset, declaration in file.contents.scanned(_instantiations):
+        if not parse.is_skipped(file, offset):
+            yield file, offset, declaration
+
+
+def _instantiations(contents: Contents) -> list[tuple[int, str]]:
+    code = contents.without_directives() if "template" in contents.text else ""
+    return [(match.start(), match[1]) for match in _instantiations_in(code)]
 
 
 def _instantiations_in(code: str) -> Iterator[re.Match[str]]:

@@ -1,8 +1,12 @@
 """The project's macros, read from its text: lost code may name more than it shows."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable
+from operator import attrgetter
+from typing import NamedTuple
 
+from launchlint.frontend.clang.contents import Contents
 from launchlint.frontend.clang.libclang import lazy
 from launchlint.frontend.clang.parsing import Parse, SourceFile
 from launchlint.records import NamedTuple
@@ -23,16 +27,22 @@ class Macro(NamedTuple):
 class Macros:
     def __init__(self, parse: Parse) -> None:
         self.parse = parse
+        self._by_file: dict[SourceFile, list[Macro]] = {}
 
     @lazy
     def definitions(self) -> dict[str, list[Macro]]:
         """Inactive definitions too."""
         found: dict[str, list[Macro]] = {}
         for file in self.parse.project_files:
-            for match in _DEFINE.finditer(file.code):
-                macro = Macro(match[1], match[2] or "", match[3], file, *match.span())
+            for macro in self._in_file(file):
                 found.setdefault(macro.name, []).append(macro)
         return found
+
+    def _in_file(self, file: SourceFile) -> list[Macro]:
+        if file not in self._by_file:
+            written = () if file.library else file.contents.scanned(_definitions)
+            self._by_file[file] = [Macro(m[1], m[2] or "", m[3], file, *m.span()) for m in written]
+        return self._by_file[file]
 
     @lazy
     def may_make_pragmas(self) -> bool:
@@ -53,11 +63,9 @@ class Macros:
         return list(found)
 
     def holding(self, file: SourceFile, offset: int) -> Macro | None:
-        for macros in self.definitions.values():
-            for macro in macros:
-                if macro.file is file and macro.start <= offset < macro.end:
-                    return macro
-        return None
+        macros = self._in_file(file)
+        later = bisect_right(macros, offset, key=attrgetter("start"))
+        return macros[later - 1] if later and offset < macros[later - 1].end else None
 
     def active(self, name: str) -> list[Macro]:
         macros = self.definitions.get(name, [])
@@ -89,6 +97,10 @@ class Macros:
             if not after_macro and token not in (";", "("):
                 return False
         return True
+
+
+def _definitions(contents: Contents) -> list[re.Match[str]]:
+    return list(_DEFINE.finditer(contents.code))
 
 
 def use_end(text: str, start: int) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from launchlint.frontend.clang.contents import Contents
 from launchlint.frontend.clang.launch_scan import TextSite, find_launches
 from launchlint.frontend.clang.libclang import Cursor, Location, lazy
 from launchlint.frontend.clang.parsing import Parse, SourceFile
@@ -32,7 +33,9 @@ class Sites:
         if self.parse.request.language == "opencl":
             return {}
         files = self.parse.project_files
-        return {(file, site.anchor): site for file in files for site in find_launches(file.text)}
+        return {
+            (file, site.anchor): site for file in files for site in file.contents.scanned(_launches)
+        }
 
     @lazy
     def by_macro(self) -> dict[str, list[Anchor]]:
@@ -166,3 +169,7 @@ class Sites:
         if not reason or not self.parse.missing:
             return reason
         return f"{reason} (not found: {', '.join(self.parse.missing[:3])})"
+
+
+def _launches(contents: Contents) -> list[TextSite]:
+    return list(find_launches(contents.text))

@@ -20,7 +20,7 @@ class TopLevel:
         """In the order of the text, with the members of namespaces and plain classes."""
         found = []
         in_system_header, location = api.Location_isInSystemHeader, api.getCursorLocation
-        pending = self.parse.root.children[::-1]
+        pending = self.parse.outermost[::-1]
         while pending:
             cursor = pending.pop()
             if in_system_header(location(cursor)) and self.parse.in_library(cursor):

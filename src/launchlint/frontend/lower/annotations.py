@@ -293,7 +293,7 @@ class _Reader:
             c.first_declaration.declared: c for c in scope.context.top_level.values.get(name, ())
         }
         if name in ("threadIdx", "blockIdx", "blockDim", "gridDim"):
-            builtin = (c for c in scope.parse.root.children if c.kind == kinds.VARIABLE)
+            builtin = (c for c in scope.parse.outermost if c.kind == kinds.VARIABLE)
             candidates = {c.declared: c for c in builtin if c.spelling == name}
         if len(candidates) != 1:
             raise Malformed(

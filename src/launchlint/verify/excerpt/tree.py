@@ -11,13 +11,11 @@ from launchlint.frontend.clang.request import ParseRequest
 from launchlint.source.files import Files
 from launchlint.verify.excerpt.request import Request
 
-_KEEP_GOING_AND_RECORD_MACROS = 0x201
-
 
 def parse_unit(request: Request) -> Parse:
     """The device side of the request's unit."""
     unit = ParseRequest(request.unit, "cuda", request.include_paths, request.defines)
-    return Parse(unit, inputs.overrides(unit, Files()), True, _KEEP_GOING_AND_RECORD_MACROS)
+    return Parse(unit, inputs.overrides(unit, Files()), True)
 
 
 class Node:
