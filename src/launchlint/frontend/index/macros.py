@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from operator import attrgetter
-from typing import NamedTuple
 
 from launchlint.frontend.clang.contents import Contents
 from launchlint.frontend.clang.libclang import lazy
