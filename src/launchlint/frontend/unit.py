@@ -5,7 +5,6 @@ That may take several parses: a retry in another dialect, completion, repairs, a
 
 from __future__ import annotations
 
-import gc
 import re
 import sys
 from collections.abc import Iterator
@@ -23,6 +22,7 @@ from launchlint.frontend.index.instantiation import (
 from launchlint.frontend.index.repairs import Repairs
 from launchlint.frontend.lowering import Lowering, diagnostics
 from launchlint.frontend.wrappers import with_wrapper_sites
+from launchlint.ir.collector import collector_paused
 from launchlint.ir.program import Unit
 from launchlint.ir.source import Text
 from launchlint.source.files import Files
@@ -41,17 +41,13 @@ def lower(request: ParseRequest, files: Files) -> Unit:
     """Code that does not parse becomes `Lost`, not an exception."""
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(limit + _PYTHON_FRAMES)
-    collecting = gc.isenabled()
-    gc.disable()  # the IR has no cycles, and scanning it again and again costs half the time
     try:
-        with ExitStack() as cleanup:
+        with collector_paused(), ExitStack() as cleanup:
             return _Passes(request, files, cleanup).run()
     except RecursionError:
         raise ParseFailure("its types or expressions are nested too deeply") from None
     finally:
         sys.setrecursionlimit(limit)
-        if collecting:
-            gc.enable()
 
 
 class _Passes:

@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeVar
 from launchlint.cache import digest, digest_bytes
 from launchlint.frontend.clang.request import ParseFailure
 from launchlint.ir.codec import IR_CLASSES, IR_CODEC, Codec, DecodeError
+from launchlint.ir.collector import collector_paused
 from launchlint.ir.program import Unit
 from launchlint.linking.symbols import Reference, Symbol, UnitSummary, summarise
 from launchlint.project.layout import Layout, Recipe, modelled_functions
@@ -90,6 +91,7 @@ def cached_unit(layout: Layout, recipe: Recipe, name: str, summary: UnitSummary)
         return None
 
 
+@collector_paused()
 def lower_unit(layout: Layout, recipe: Recipe, name: str) -> tuple[UnitSummary, Unit, bool]:
     """Lower and store a unit. The flag is false if its files changed during the run.
 
