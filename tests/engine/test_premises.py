@@ -21,6 +21,9 @@ void deallocate(T *p, size_t) {{ cudaFree(p); }} }};"""
 CLUSTERED = "__global__ void __cluster_dims__(%s) c(int *d) { d[0] = 0; }"
 CONFIGURED = """cudaLaunchAttribute a[1]; %s cudaLaunchConfig_t c = {}; c.gridDim = 6;
 c.blockDim = 1; c.attrs = a; c.numAttrs = 1; cudaLaunchKernelEx(&c, each, d);"""
+EARLY = """cudaLaunchAttribute a; a.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+cudaLaunchConfig_t c = {}; c.gridDim = c.blockDim = 1; c.attrs = &a; c.numAttrs = 1;
+cudaLaunchKernelEx(&c, %s);"""
 CLUSTER = """a[0].id = cudaLaunchAttributeClusterDimension;
 a[0].val.clusterDim.x = %d; a[0].val.clusterDim.y = a[0].val.clusterDim.z = 1;"""
 PAIR = "std::map<int, int *> m; m[1] = ints(1); m[0] = d;"
@@ -275,7 +278,19 @@ ATTRIBUTES = {
     "launch-cluster-does-not-divide": ("error launch-limits", host(CONFIGURED % (CLUSTER % 4))),
     "launch-attribute-unknown": (
         "unknown",
-        host(CONFIGURED % "a[0].id = cudaLaunchAttributeProgrammaticStreamSerialization;"),
+        host(CONFIGURED % "a[0].id = (cudaLaunchAttributeID)7;"),
+    ),
+    "early-start": ("safe", host(EARLY % ("each, d"))),
+    "early-start-overtakes-a-store": (
+        "safe, unknown",
+        host("int *i = ints(1); each<<<1, 1>>>(i);" + EARLY % "by, d, i", INDIRECT),
+    ),
+    "early-start-overtakes-a-load": (
+        "unknown, safe",
+        host(
+            "int *i = ints(1); cudaMemset(i, 0, 4); by<<<1, 1>>>(d, i);\n" + EARLY % "spoil, i",
+            INDIRECT + "__global__ void spoil(int *i) { *i = 999; }",
+        ),
     ),
     "cooperative-grid-too-large": (
         "unknown",

@@ -54,6 +54,22 @@ at::Tensor launch(at::Tensor x, at::Tensor y) {{
     return {"a.cu": source}
 
 
+def holder(count, access="private"):
+    source = f"""\
+__global__ void work(float *x) {{ x[blockIdx.x] = 0; }}
+class Sums {{
+public:
+    Sums(int r, int c) : rows(r), cols(c) {{ cudaMalloc(&sums, rows * sizeof(float)); }}
+    void clear(int n);
+{access}:
+    float *sums;
+    int rows, cols;
+}};
+void Sums::clear(int n) {{ work<<<{count}, 1>>>(sums); }}
+"""
+    return {"a.cu": source}
+
+
 FLOATS = "`out` needs at least {} elements of `float`"
 SETTLED = {
     "plain": (raw("out[i] = 0;"), [FLOATS.format("rows*cols")]),
@@ -69,6 +85,11 @@ SETTLED = {
         ],
     ),
     "assertion": (raw("assert(cols % 4 == 0);"), ["cols % 4 == 0"]),
+    "stride-in-bytes": (
+        raw("*(float *)((char *)out + (long)(i / cols) * rows) = 0;"),
+        ["rows % 4 == 0", FLOATS.format("(rows*rows - rows + 7) / 4")],
+    ),
+    "object-that-is-asked-for-more": (holder("n"), ["n <= rows", "`sums` needs rows >= n"]),
     "gather": (
         raw("out[table[i]] = 0;"),
         [
@@ -119,6 +140,10 @@ OPEN = {
     "before-the-start": raw("out[i - 1] = 0;"),
     "table-is-written": raw("((int *)table)[0] = i; out[table[i]] = 0;"),
     "index-from-a-float": raw("out[(int)out[i]] = 0;"),
+    "never-aligned": raw("*(float *)((char *)out + 4L * i * rows + 2) = 0;"),
+    "aligned-by-thread": raw("*(float *)((char *)out + i) = 0;"),
+    "constructor-mixes-up-sizes": holder("cols"),
+    "constructor-mixes-up-public-sizes": holder("cols", "public"),
     "may-be-freed": raw("out[i] = 0;", before="elsewhere(out);"),
     "unknown-call": raw("extern __device__ void f(float *); f(out); out[i] = 0;"),
 }
@@ -151,6 +176,30 @@ def test_the_pasted_checks_prove_the_launch(reports, tmp_path):
     assert {name: (verdicts(after[name]), alarms(after[name])) for name in PASTED} == {
         name: (["safe"], []) for name in PASTED
     }
+
+
+def test_a_helper_reads_each_struct_under_the_callers_name(tmp_path):
+    source = """struct Shape { float *data; int size[2]; };
+static int count(const Shape *s) {
+    int n = 1; for (int i = 0; i < 2; i++) n *= s->size[i]; return n;
+}
+__global__ void work(float *x) { x[blockIdx.x] = 0; }
+void launch(Shape *a, Shape *b) { work<<<count(a) + count(b), 1>>>(a->data); }
+"""
+    [launch] = check_programs(tmp_path, {"a": {"a.cu": source}})["a"]["launches"]
+    amount = "a->size[0]*a->size[1] + b->size[0]*b->size[1]"
+    assert launch["requirements"][0] == f"`a->data` needs at least {amount} elements of 4 bytes"
+
+
+def test_a_build_with_too_many_variants_is_part_of_the_contract(tmp_path):
+    tests = "".join(f"\n#if __CUDA_ARCH__ == {n}\ni += 0;\n#endif\n" for n in (700, 750, 800, 860))
+    tests += "".join(f"\n#if CUDART_VERSION == {n}\ni += 0;\n#endif\n" for n in (11000, 12000))
+    [launch] = check_programs(tmp_path, {"a": raw(tests + "out[i] = 0;")})["a"]["launches"]
+    assert (launch["verdict"], launch["settled"]) == ("unknown", True)
+    assert launch["requirements"][1:] == [
+        "it must be compiled so that `CUDART_VERSION` is 12040",
+        "it must be compiled so that `__CUDA_ARCH__` is 800",
+    ]
 
 
 def test_the_table_and_its_closing_line_say_so(tmp_path):

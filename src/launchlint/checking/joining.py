@@ -22,8 +22,11 @@ class Reading(NamedTuple):
     given: tuple[str, ...] = ()
 
 
-def joined(readings: Sequence[Reading], doubt: str) -> EntryResult:
-    """A launch is safe only if it is so in all of them. A guess supports no error."""
+def joined(readings: Sequence[Reading], doubt: str, assumed: Sequence[str] = ()) -> EntryResult:
+    """A launch is safe only if it is so in all of them. A guess supports no error.
+
+    A contract takes in what is `assumed` of the build, which removes the `doubt`.
+    """
     findings = [
         _qualified(f, each, readings, doubt) for each in readings for f in each.result.findings
     ]
@@ -34,7 +37,7 @@ def joined(readings: Sequence[Reading], doubt: str) -> EntryResult:
     results = [reading.result for reading in readings]
     return EntryResult(
         distinct(findings),
-        tuple(_launch(reports, doubt) for reports in by_site.values()),
+        tuple(_launch(reports, doubt, assumed) for reports in by_site.values()),
         tuple(dict.fromkeys(miss for result in results for miss in result.missed)),
         tuple(dict.fromkeys(problem for result in results for problem in result.problems)),
         results[0].fallback,
@@ -68,7 +71,9 @@ def _contradicts(result: EntryResult, found: Finding) -> bool:
     )
 
 
-def _launch(reports: list[tuple[LaunchReport, Reading]], doubt: str) -> LaunchReport:
+def _launch(
+    reports: list[tuple[LaunchReport, Reading]], doubt: str, assumed: Sequence[str]
+) -> LaunchReport:
     def named(reason: Reason, reading: Reading) -> Reason:
         everywhere = all(reason in launch.reasons for launch, _ in reports)
         message = f"when {reading.name}: {reason.message}"
@@ -87,6 +92,11 @@ def _launch(reports: list[tuple[LaunchReport, Reading]], doubt: str) -> LaunchRe
         return launch
     why = Reason("configuration", doubt, _REMEDY)
     reasons = (*launch.reasons, why)
+    settled = launch.settled and bool(assumed)
     return launch._replace(
-        verdict="unknown", reasons=reasons, settled=False, races=doubted(launch.races, [why])
+        verdict="unknown",
+        reasons=reasons,
+        settled=settled,
+        requirements=(*launch.requirements, *(assumed if settled else ())),
+        races=doubted(launch.races, [why]),
     )

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from launchlint.engine import arithmetic, floats, variables
+from launchlint.engine.entry.names import member_name
 from launchlint.engine.machine import Machine
 from launchlint.engine.memory import accesses, interior, memory, tables
 from launchlint.engine.memory.contents import MAX_CELLS, ZEROS, invented, overwritten
@@ -84,7 +85,7 @@ def _load(m: Machine, node: ir.Load) -> Value:
     place = m.evaluate(address)
     value = accesses.load(m, place, node.type, node.span, address, named=True)
     if node.span is not None:
-        label(m, value, node)
+        label(m, value, node, place)
     elif isinstance(value, Int) and isinstance(value.term, Variable) and isinstance(place, Pointer):
         value.term.family = place.region if place.region.origin == "caller" else value.term.family
     if isinstance(value, Pointer) and value.region.origin in ("caller", "opaque"):
@@ -111,12 +112,14 @@ def label_members(m: Machine, node: ir.Call, arguments: Sequence[Value]) -> None
             variables.name_after(m, memory.peek(m, address, stored), name, stored)
 
 
-def label(m: Machine, value: Value, node: ir.Expr) -> None:
+def label(m: Machine, value: Value, node: ir.Expr, place: Value | None = None) -> None:
     """Names a new input or buffer after the expression that gave it, until a variable holds it."""
     if isinstance(value, Int):
         term = value.term
         if isinstance(term, Variable) and not term.name and term.kind != "data":
-            term.name = _PARSED_WORD.sub(r"\1", describe(node))
+            if place is not None and isinstance(node, ir.Load) and m.frame.calls:
+                term.name = member_name(m, place, node.type)
+            term.name = term.name or _PARSED_WORD.sub(r"\1", describe(node))
             if term.kind in INPUT_KINDS:
                 m.recorder.provisional.add(term)
     elif isinstance(value, Pointer | Struct):

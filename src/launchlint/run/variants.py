@@ -25,15 +25,16 @@ def in_every_variant(
     if first.launches and all(ONE_CALLER in each.reasons for each in first.launches):
         return first  # it proves nothing, and the extension's own entry points try the variants
     found = _plan(project, usual)
-    found = found._replace(doubt=found.doubt or _kernel_defined_twice(usual))
+    if twice := _kernel_defined_twice(usual):
+        found = found._replace(doubt=found.doubt or twice, assumed=())
     if found == Plan():
         return first
     analysed: list[tuple[LinkedProgram, EntryResult | None]] = [(usual, first)]
-    readings, doubt = [], found.doubt
+    readings, doubt, assumed = [], found.doubt, found.assumed
     for variant in found.variants:
         program = usual.in_variant(variant)
         if _fails_to_parse(program, usual):
-            doubt = doubt or f"it could not be parsed when {variant.name}"
+            doubt, assumed = doubt or f"it could not be parsed when {variant.name}", ()
         elif not _is_refused(project, program, usual):
             same = [result for other, result in analysed if program.agrees_with(other)]
             if not same:
@@ -41,7 +42,7 @@ def in_every_variant(
             if (result := same[0] if same else analysed[-1][1]) is not None:
                 readings.append(Reading(result, variant.name, variant.is_guess, variant.given))
         usual.depend_on(program)
-    return joined(readings or [Reading(first)], doubt)
+    return joined(readings or [Reading(first)], doubt, assumed)
 
 
 def _plan(project: Project, program: LinkedProgram) -> Plan:

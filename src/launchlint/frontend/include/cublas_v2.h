@@ -1,4 +1,10 @@
 #pragma once
+#ifndef CUBLAS_VER_MAJOR
+#define CUBLAS_VER_MAJOR 12
+#endif
+#ifndef CUBLAS_VER_MINOR
+#define CUBLAS_VER_MINOR 4
+#endif
 #define CUBLAS_API_H_
 #define CUBLAS_V2_H_
 #include <cuComplex.h>

@@ -13,7 +13,7 @@ from launchlint.source.tokens import blank_comments_and_strings
 # The preprocessor's own words, and what a compiler or a build defines but no header does.
 _NOT_FROM_A_HEADER = re.compile(
     r"_[A-Z_]\w*|(?:el)?if(?:n?def)?|else|define[d]?|undef|true|false|and|or|not"
-    r"|WIN(?:32|64)|linux|unix|NDEBUG"
+    r"|WIN(?:32|64)|linux|unix|NDEBUG|TARGET_OS_\w+"
 )
 _DEFINITION = re.compile(
     r"(?:#\s*if(?:ndef\s|\s*!\s*defined\b)\W*(\w+)\W*)?#\s*define\s+(\w+)(\([^)]*\))?[ \t]*(\S?)"

@@ -21,6 +21,8 @@ _EXPORT_MACRO = re.compile(
     r"\s*#\s*define\s+\w+(?:\s*(extern|__declspec\s*\(\s*dll\w+\s*\)"
     r'|__attribute__\s*\(\(\s*visibility\s*\(\s*"\s*"\s*\)\s*\)\)))*\s*'
 )
+_PARAMETERS = re.compile(r"\s*#\s*define\s+\w+\(([^)]*)\)")
+_KEYWORDS = frozenset({"if", "ifdef", "ifndef", "elif", "else", "define", "defined"})
 _NO_NAMES = frozenset({"template", "__launch_bounds__", "__attribute__", "__align__", "alignas"})
 
 
@@ -163,6 +165,7 @@ def needs_of(
     mentioned, pieces = _closure(files, set(names), starts, macros_only=False)
     conditions = "\n".join(dict.fromkeys(piece.conditions for piece in pieces))
     tested, macros = _closure(files, set(_NAME.findall(conditions)), [], macros_only=True)
+    tested -= _KEYWORDS
     valued = set(_NAME.findall(_DEFINEDNESS.sub("", conditions)))
     return Needs(
         frozenset(mentioned),
@@ -188,11 +191,20 @@ def _closure(
             pending += (p for p in each if not p.is_macro) if _only_exports(macros) else each
         pending = [p for p in pending if p not in found and (p.is_macro or not macros_only)]
         found.update(dict.fromkeys(pending))
-        texts = (p.code if macros_only else f"{p.code} {p.conditions}" for p in pending)
+        texts = (
+            _without_parameters(p.code) if macros_only else f"{p.code} {p.conditions}"
+            for p in pending
+        )
         new = set(_NAME.findall(" ".join(texts))) - names
         names |= new
         pending = []
     return names, list(found)
+
+
+def _without_parameters(macro: str) -> str:
+    head = _PARAMETERS.match(macro)
+    own = _NAME.findall(head[1]) if head else ()
+    return " ".join(name for name in _NAME.findall(macro) if name not in own)
 
 
 def _only_exports(definitions: list[Piece]) -> bool:

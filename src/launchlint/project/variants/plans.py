@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
 from math import prod
@@ -49,6 +49,7 @@ class Variant(NamedTuple):
 class Plan(NamedTuple):
     variants: tuple[Variant, ...] = (Variant(),)
     doubt: str = ""  # why they may not cover how the program is really built
+    assumed: tuple[str, ...] = ()  # what the build has to do for that doubt to go, if that is known
 
 
 def texts_of(layout: Layout, recipe: Recipe) -> dict[str, str]:
@@ -87,9 +88,15 @@ def plan(
     axes += hip_targets(needs, _amd_targets(builds, hip_units)) if on_amd else ()
     count = len(worlds) * prod(map(len, axes))
     doubt = _doubt(builds, needs, unread) or _missing_macro(needs, texts, missing, builds, requests)
+    switches, certain = _open_switches(builds, needs), not doubt
+    assumed = [*_as_usual(builds, switches)]
+    if switches and not doubt:
+        doubt = f"the build may define `{switches[0]}`, in a way that could not be followed"
     if count > MAX_VARIANTS or (count - 1) * sum(map(len, texts.values())) > MAX_CHARACTERS:
         causes = [f"`{axis[0].macro}`" for axis in axes] + ["the build"] * (len(worlds) > 1)
         doubt = doubt or f"its code depends on {', '.join(causes[:3])} in too many ways to check"
+        assumed += ["it must be built with the usual options"] * (len(worlds) > 1)
+        assumed += [f"it must be compiled so that {axis[0]}" for axis in axes]
         worlds, axes = worlds[:1], []
     variants = []
     for world, settings in product(worlds, product(*axes)):
@@ -98,7 +105,7 @@ def plan(
         given = _facts(commands.values(), needs)
         name = [*(_world_name(world, worlds, needs) if worlds[1:] else ()), *map(str, settings)]
         variants.append(Variant(world, settings, given, " and ".join(name)))
-    return Plan(tuple(variants), doubt)
+    return Plan(tuple(variants), doubt, tuple(assumed) if certain else ())
 
 
 def _says_nothing(ways: Ways) -> bool:
@@ -193,8 +200,17 @@ def _doubt(builds: Mapping[str, Ways], needs: Needs, unread: str) -> str:
                 if UNKNOWN in define and name in needs.compared:
                     origin = dict(command.origins)[name]
                     return f"an #if tests `{name}`, whose value could not be evaluated ({origin})"
-        if open_names := sorted(needs.tested.intersection(ways.undecided)):
-            return f"the build may define `{open_names[0]}`, in a way that could not be followed"
     if unread and needs.tested:
         return f"an #if may depend on {relative(unread)}, which lies outside the project"
     return ""
+
+
+def _open_switches(builds: Mapping[str, Ways], needs: Needs) -> list[str]:
+    return sorted(needs.tested.intersection(n for ways in builds.values() for n in ways.undecided))
+
+
+def _as_usual(builds: Mapping[str, Ways], switches: Sequence[str]) -> Iterator[str]:
+    usual = {macro_name(each) for ways in builds.values() for each in ways.found[0].command.defines}
+    for verb, defined in (("define", True), ("not define", False)):
+        if names := [f"`{name}`" for name in switches if (name in usual) == defined]:
+            yield f"the build must {verb} {', '.join(names)}"

@@ -21,6 +21,7 @@ _FEATURE = (
 )
 # Those of the stand-in headers and the parser's flags come first.
 _TOOLKITS = (12040, *range(13020, 12990, -10), *range(12090, 11990, -10), *range(11080, 10990, -10))
+_CUBLAS_MINORS = dict(zip(range(11000, 11090, 10), (2, 3, 4, 5, 6, 7, 9, 10, 11), strict=True))
 _HIP_VERSIONS = tuple(
     100_000 * v for v in (604, 701, 700, 603, 602, 601, 600, *range(507, 499, -1))
 )
@@ -44,6 +45,8 @@ _SPELLINGS: dict[str, dict[str, Callable[[int], int]]] = {
         "CUDA_VERSION": int,
         "__CUDACC_VER_MAJOR__": lambda version: version // 1000,
         "__CUDACC_VER_MINOR__": lambda version: version % 1000 // 10,
+        "CUBLAS_VER_MAJOR": lambda version: version // 1000,
+        "CUBLAS_VER_MINOR": lambda version: _CUBLAS_MINORS.get(version, version % 1000 // 10),
     },
     HIP_VERSION: {
         HIP_VERSION: int,

@@ -12,7 +12,7 @@ from launchlint.queries.needs.ceilings import Ceilings, is_fixed, least
 from launchlint.queries.needs.multiples import multiples_for
 from launchlint.records import NamedTuple
 from launchlint.solver.intervals import Bounds
-from launchlint.solver.operators import ceil_div, exact_quotient
+from launchlint.solver.operators import ceil_div, exact_quotient, maximum, minimum
 from launchlint.solver.solving import flatten
 from launchlint.solver.terms import (
     FALSE,
@@ -255,8 +255,7 @@ class Contract:
         top, unit = least(tops), _unit(access)
         if top is None:
             return None
-        whole = exact_quotient(top, const(unit))
-        need = ceil_div(top, const(unit)) if whole is None else whole
+        need = _in_units(top, unit)
         if access.extent is None or extent is None:
             return [Clause("size", buffer, need, None, unit)] if _is_given(buffer) else None
         have = exact_quotient(extent, const(unit))
@@ -274,6 +273,13 @@ class Contract:
         plain = not have.parts and len(need.variables) == 1  # one size against a fixed array
         allowed = restrict or loaded or plain or _is_given(buffer.axis_of or buffer)
         return [Clause("size", buffer, need, have, unit)] if allowed else None
+
+
+def _in_units(size: Term, unit: int) -> Term:
+    if size.op in ("min", "max"):
+        return (minimum if size.op == "min" else maximum)(*(_in_units(a, unit) for a in size.args))
+    whole = exact_quotient(size, const(unit))
+    return ceil_div(size, const(unit)) if whole is None else whole
 
 
 def _tests(launch: Launch, trip: Variable) -> list[Term]:

@@ -21,6 +21,7 @@ from launchlint.solver.terms import (
     variables_of,
 )
 
+MAX_CHARACTERS = 400  # of one amount
 _ORDER = ("size", "values", "at-most", "holds", "contiguous", "on-device")
 _PLACE = re.compile(r"[\w.>\[\]*-]+")  # an expression that can be written again
 
@@ -134,7 +135,8 @@ class Wording:
         unnamed = (v for v in in_order(term.variables) if v.name != self._name(v))
         named = {v: Variable(self._name(v), v.kind, v.low, v.high) for v in unnamed}
         text = show(Substitution(named)(term))
-        if text == "...":
+        text = self._code(term, typed=False) if "..." in text else text
+        if len(text) > MAX_CHARACTERS:
             raise Unnamed
         return text
 
