@@ -9,7 +9,7 @@ from itertools import chain
 
 from launchlint.api import Analysis, Example, wording
 from launchlint.checking.interior import obstacle_inside
-from launchlint.checking.settling import Obstacle, Settlement, has_caller, settle
+from launchlint.checking.settling import Obstacle, Settlement, may_settle, settle
 from launchlint.checking.verdicts import combine
 from launchlint.facts.findings import Finding, LaunchReport, Reason
 from launchlint.facts.trace import Access, Caveat, Launch, Trace
@@ -62,7 +62,7 @@ def _is_final(way: tuple[Launch, list[Obstacle]]) -> bool:
     """Whether its site can be neither proved nor settled, whatever the other ways are like."""
     launch, obstacles = way
     return any(each.subject is None for each in obstacles) or bool(
-        obstacles and not has_caller(launch)
+        obstacles and not may_settle(launch, obstacles)
     )
 
 
@@ -72,7 +72,7 @@ def _reports(
     hopeful = True
     for launch, obstacles in ways:
         settlement = Settlement(complete=not obstacles)
-        if obstacles and hopeful and has_caller(launch):
+        if obstacles and hopeful and may_settle(launch, obstacles):
             settlement = settle(analysis, finder, launch, obstacles)
         hopeful &= settlement.complete
         proved = settlement.complete and not settlement.requirements

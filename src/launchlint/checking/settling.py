@@ -29,7 +29,11 @@ class Settlement(NamedTuple):
     checks: tuple[str, ...] = ()
 
 
-def has_caller(launch: Launch) -> bool:
+def may_settle(launch: Launch, obstacles: Sequence[Obstacle]) -> bool:
+    return _has_caller(launch)
+
+
+def _has_caller(launch: Launch) -> bool:
     terms = (t for a in launch.accesses for t in (a.offset, a.extent) if t is not None)
     return any(access.buffer.origin in ("caller", "opaque") for access in launch.accesses) or any(
         variable.kind == "caller" for variable in variables_of((*launch.running, *terms))

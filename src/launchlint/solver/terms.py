@@ -143,6 +143,7 @@ class Term:
 
 class Variable(Term):
     __slots__ = (
+        "after",
         "arbitrary",
         "axiom",
         "compiled",
@@ -172,6 +173,7 @@ class Variable(Term):
         self.kind = kind
         self.axiom = TRUE  # always holds
         self.replay = TRUE  # of a counter: a witness must satisfy this at every earlier trip
+        self.after: Variable | None = None  # of what a loop leaves: its value in a trip
         self.on_data = False  # of a counter: loaded data may end its loop early
         self.depends: frozenset[Variable] = frozenset()  # what an opaque value was computed from
         self.produced: Callable[[], Term] | None = None  # of data: what a witness has to satisfy

@@ -199,7 +199,7 @@ class _After:
                 low, high = scalar.hull or (head.low, head.high)
                 kind = "input" if scalar.chosen else head.kind
                 twin = Variable(scalar.name, kind, max(low, head.low), min(high, head.high))
-                twin.ordinary = head.ordinary
+                twin.ordinary, twin.after = head.ordinary, head
                 twin.depends = NO_VARIABLES if scalar.chosen else head.depends
                 replacements[head] = alike.setdefault(scalar.recipe, twin)
                 twins += [(head, twin)] * (replacements[head] is twin)
