@@ -9,6 +9,7 @@ from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Access, Caveat, Launch, Wrap
 from launchlint.queries.examples import Finder
 from launchlint.queries.needs.contract import Contract
+from launchlint.queries.needs.origins import passed_on
 from launchlint.queries.needs.wording import worded
 from launchlint.records import NamedTuple
 from launchlint.solver.terms import variables_of
@@ -30,7 +31,18 @@ class Settlement(NamedTuple):
 
 
 def may_settle(launch: Launch, obstacles: Sequence[Obstacle]) -> bool:
-    return _has_caller(launch)
+    """Without a caller, only the origins of an index may still give a proof."""
+    if _has_caller(launch):
+        return True
+    known = set(passed_on(launch))
+
+    def is_passed_on(subject: Access | Caveat | Wrap | None) -> bool:
+        if subject is None or isinstance(subject, Caveat):
+            return False
+        term = subject.offset if isinstance(subject, Access) else subject.value
+        return any(each in known or each.after in known for each in term.variables)
+
+    return all(is_passed_on(subject) for _, subject in obstacles)
 
 
 def _has_caller(launch: Launch) -> bool:

@@ -10,6 +10,7 @@ from launchlint.queries import layouts
 from launchlint.queries.examples import Finder, type_limits
 from launchlint.queries.needs.ceilings import Ceilings, is_fixed, least
 from launchlint.queries.needs.multiples import multiples_for
+from launchlint.queries.needs.origins import Origins
 from launchlint.records import NamedTuple
 from launchlint.solver.intervals import Bounds
 from launchlint.solver.operators import ceil_div, exact_quotient, maximum, minimum
@@ -60,6 +61,7 @@ class Contract:
         other = {a.buffer for a in launch.accesses if a.write or not _is_whole_integer(a)}
         self._tables = {access.buffer for access in launch.accesses} - other
         self._once: dict[Term, set[Term]] = {}  # "it is the first trip", under these conditions
+        self._origins = Origins(finder, launch)
         self._add_single_trips()
 
     def _add_single_trips(self) -> None:
@@ -178,7 +180,7 @@ class Contract:
     def _readings(self, guard: Guard, term: Term) -> Iterator[tuple[list[Term], list[Clause]]]:
         """What holds in a thread, with more and more asked of the indices that it loads."""
         launch = self._launch
-        known = [*launch.guard, *launch.running, *guard]
+        known = [*launch.guard, *launch.running, *guard, *self._origins.facts([term])]
         once = [first for first, tests in self._once.items() if tests.issubset(guard)]
         conditions = [*once, *flatten(self._finder.ordinary(known, term))]
         yield conditions, []
