@@ -125,6 +125,7 @@ def _short_grid(analysis: Analysis, launch: Launch, work: Unreached) -> Finding:
         ),
         help=help,
     )._replace(
+        reach="short",
         witness=Witness(
             example.named_inputs,
             None,
@@ -162,6 +163,7 @@ def _unwritten(analysis: Analysis, launch: Launch, gap: Gap) -> Finding:
         ),
         help="launch enough threads on every axis, or initialise the part that the kernel skips",
     )._replace(
+        reach="short",
         witness=Witness(example.named_inputs, None, None, index, count),
         scenario=analysis.scenario(
             launch, example, Fault("unwritten", None, gap.byte, size, True), gap.buffer

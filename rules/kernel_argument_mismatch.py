@@ -63,44 +63,22 @@ from launchlint.api import (
     wording,
 )
 
+HABIT = 3  # so many arguments of a launch with the same problem are one finding
 _NUMBERS = ("int", "float")
 
 
 @rule("kernel-argument-mismatch")
 def kernel_argument_mismatch(analysis: Analysis) -> Iterator[Finding]:
     for launch in analysis.launches:
+        alike: dict[str, list[Finding]] = {}
         for position, argument in enumerate(launch.arguments):
             if argument.misfit is not None:
                 yield from filter(None, [misfit_finding(analysis, launch, position)])
-            for fault, problem, refused in _problems(launch, argument):
-                example = analysis.example(launch.guard, fault, reachable=True)
-                if example is None:
-                    continue
-                size = "" if argument.given_size is None else example(argument.given_size)
-                named = f" (`{argument.name}`)" if argument.name else ""
-                name = f"argument {position}{named} of `{launch.kernel}`"
-                found = finding(
-                    example,
-                    f"{name} {problem.format(size)}{wording.never_runs(launch) if refused else ''}",
-                    argument.span or launch.span,
-                    launch=launch,
-                    related=(
-                        Related(launch.kernel_span, "the kernel's signature")
-                        if launch.kernel_span
-                        else None,
-                    ),
-                    help=_help(argument),
-                )._replace(
-                    buffer=argument.name if launch.kernel_span else "",
-                    route=route_to(launch),
-                    scenario=analysis.scenario(launch, example, Fault("rejected"))
-                    if refused
-                    else None,
-                )
-                # Reading past a variable is a fault whichever kernel this is.
-                past = size and argument.given_type and int(size) > argument.given_type.size
-                yield found._replace(severity=example.severity) if past and not refused else found
-                break
+            if (mismatch := _mismatch(analysis, launch, position)) is not None:
+                alike.setdefault(mismatch[0], []).append(mismatch[1])
+        for group in alike.values():
+            cause = group[0].span if len(group) >= HABIT else None
+            yield from (found._replace(cause=cause) for found in group)
         for extra in launch.surplus:
             if example := analysis.example(launch.guard, reachable=True):
                 message = (
@@ -115,6 +93,35 @@ def kernel_argument_mismatch(analysis: Analysis) -> Iterator[Finding]:
                     help="arguments count from 0",
                 )
                 yield found._replace(buffer=extra.name, route=route_to(launch))
+
+
+def _mismatch(analysis: Analysis, launch: Launch, position: int) -> tuple[str, Finding] | None:
+    """The first problem of an argument, and its finding."""
+    argument = launch.arguments[position]
+    for fault, problem, refused in _problems(launch, argument):
+        example = analysis.example(launch.guard, fault, reachable=True)
+        if example is None:
+            continue
+        size = "" if argument.given_size is None else example(argument.given_size)
+        named = f" (`{argument.name}`)" if argument.name else ""
+        name = f"argument {position}{named} of `{launch.kernel}`"
+        signature = launch.kernel_span and Related(launch.kernel_span, "the kernel's signature")
+        found = finding(
+            example,
+            f"{name} {problem.format(size)}{wording.never_runs(launch) if refused else ''}",
+            argument.span or launch.span,
+            launch=launch,
+            related=(signature,),
+            help=_help(argument),
+        )._replace(
+            buffer=argument.name if launch.kernel_span else "",
+            route=route_to(launch),
+            scenario=analysis.scenario(launch, example, Fault("rejected")) if refused else None,
+        )
+        # Reading past a variable is a fault whichever kernel this is.
+        past = size and argument.given_type and int(size) > argument.given_type.size
+        return problem, found._replace(severity=example.severity) if past and not refused else found
+    return None
 
 
 def _help(argument: Argument) -> str:

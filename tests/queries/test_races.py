@@ -51,6 +51,26 @@ PLANE = "dim3(4, 4), dim3(16, 16)"
 XY = "int c = blockIdx.x * 16 + t, r = blockIdx.y * 16 + threadIdx.y;"
 CASES = {
     "lanes in step": (RACE, cuda(IN_STEP)),
+    "lanes that wait between their steps": (
+        UNKNOWN,
+        cuda("s[t] = i; __syncwarp(); s[t] += s[t ^ 8]; __syncwarp(); a[i] = s[t ^ 4];"),
+    ),
+    "lanes that skip one wait between their steps": (
+        RACE,
+        cuda("s[t] = i; __syncwarp(); s[t] += s[t ^ 8]; a[i] = s[t ^ 4];"),
+    ),
+    "warps that wait as if they were lanes": (
+        RACE,
+        cuda("s[t] = i; __syncthreads(); s[t] += s[t ^ 32]; __syncwarp();"),
+    ),
+    "a clamped read of a value to discard": (
+        UNKNOWN,
+        cuda("float v = f[min(i, n - 1)]; if (i < n) f[i] = v / 2;", "16, 128"),
+    ),
+    "a clamped read of a neighbour": (
+        RACE,
+        cuda("float v = f[min(i + 1, n - 1)]; if (i < n) f[i] = v / 2;"),
+    ),
     "lanes in step before Volta": (FREE, older(cuda(IN_STEP))),
     "warps in step before Volta": (RACE, older(cuda("s[t] = i; a[i] = s[127 - t];"))),
     "rows that overlap": (RACE, cuda(XY + "f[r * 60 + c] = x[r * 64 + c];", PLANE)),

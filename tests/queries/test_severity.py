@@ -46,6 +46,12 @@ PROGRAMS = {
         OVERRUN,
         "note",
     ),
+    Evidence.STORED_SIZE: (
+        "#include <cstdio>\n" + MAIN % 'int n; fread(&n, 4, 1, fopen("n.bin", "r")); '
+        "put<<<1, 1>>>(make(n), n - 1 + n % 2);",
+        OVERRUN,
+        "note",
+    ),
     Evidence.CHOSEN_SHAPE: (MAIN % "put<<<1, atoi(argv[1])>>>(make(1), 0);", LIMITS, "note"),
     Evidence.IDLE_TRIP: (
         MAIN % "for (int k = 0; k < 999; k++) put<<<(998 - k + 63) / 64, 1>>>(make(1), 0);",

@@ -13,8 +13,9 @@ from linting import write
 from repairs.programs import FILL, GUARD, UNGUARDED, slipped
 
 from launchlint.cli import fixing, run
+from launchlint.facts.findings import EntryPoint
 from launchlint.ir.source import Span
-from launchlint.repairs import causes
+from launchlint.repairs import budgets, causes
 from launchlint.source.rewriting import edited_bytes
 
 KERNEL, _, MAIN = UNGUARDED.partition("}\n\n")
@@ -83,6 +84,23 @@ def test_two_faults_of_one_launch_are_fixed_in_one_run(check, tmp_path):
     assert (tmp_path / "main.cu").read_text() == slipped(
         FILL, "n);\n}", "n);\n    cudaFree(d_out);\n}"
     )
+
+
+@pytest.mark.parametrize(("grid", "edited"), [("(n + 256) / 256", False), ("n / 256 + 1", True)])
+def test_a_guard_is_left_alone_if_the_grid_is_made_for_its_last_item(check, tmp_path, grid, edited):
+    text = slipped(slipped(FILL, "i >= n", "i > n"), "(n + 255) / 256", grid)
+    write(tmp_path, {"main.cu": text})
+    assert ("i >= n" in check("--diff").out) is edited
+
+
+def test_a_project_searches_its_cheapest_entry_points_within_its_share(monkeypatch):
+    monkeypatch.setattr(budgets, "parsing_cost", lambda project, unit: 0)
+    entries = [EntryPoint("main.cu", f"entry{n}", False, 100 - n) for n in range(100)]
+    wanted, homes = dict.fromkeys(entries, 1), dict.fromkeys(entries, "project")
+    small, large = (
+        budgets.granted(wanted, homes, {"project": budgets.BUDGET * n}, 1) for n in (1, 201)
+    )
+    assert (small, large) == (set(entries[-9:]), set(entries[-30:]))
 
 
 def test_a_diff_changes_nothing(check, tmp_path):
@@ -172,7 +190,7 @@ def test_the_search_runs_once_and_only_for_what_is_shown(check, tmp_path, monkey
 
 
 def test_an_entry_point_that_costs_too_much_gets_no_search(check, monkeypatch):
-    monkeypatch.setattr(causes, "BUDGET", 1)
+    monkeypatch.setattr(budgets, "BUDGET", 1)
     (found,) = json.loads(check("--format=json").out)["findings"]
     assert found["repairs"] == []
     assert "guard the" not in found["help"]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from launchlint.api import wording
 from launchlint.api.analysis import Analysis, finding
 from launchlint.facts.findings import Bar, Finding, Related
@@ -11,8 +13,9 @@ from launchlint.ir.types import Type
 from launchlint.queries.examples import Example
 from launchlint.queries.spills import Spill
 from launchlint.solver.prover import slope
-from launchlint.solver.terms import in_order
+from launchlint.solver.terms import Term, in_order
 
+MAX_TRIPS_MEASURED = 64
 _UNFOLLOWED = ("opaque", "lost")
 
 
@@ -39,13 +42,15 @@ def overrun(
     element = element_of(access, extent, offset)
     unit = element.size if element is not None else 1
     index = (offset if offset < 0 else max(offset, extent)) // unit
-    end = analysis.furthest(launch, access, example, access.offset + access.size)
-    start = analysis.furthest(launch, access, example, -access.offset)
+    trips = _trips(launch, access)
+    end = _furthest(analysis, launch, trips, example, lambda each: each.offset + each.size)
+    start = _furthest(analysis, launch, trips, example, lambda each: -each.offset)
     bar = None
     if end is not None and start is not None:
         noun = wording.thread_noun(launch) + "s"
         bar = Bar(extent // unit, -start // unit, (end - 1) // unit, noun)
-    count = _threads_outside(launch, access, example, offset, end) if offset >= 0 else None
+    countable = offset >= 0 and len(trips) == 1
+    count = _threads_outside(launch, access, example, offset, end) if countable else None
     verb = "write" if access.write else "read"
     noun = wording.thread_noun(launch)
     who = (
@@ -80,9 +85,40 @@ def overrun(
     )._replace(
         witness=wording.thread_witness(launch, example, index if known else None, extent // unit),
         bar=bar,
+        reach="beyond",
         buffer=access.buffer.name or access.pointer,
         scenario=analysis.scenario(launch, example, fault, access.buffer, extent),
     )
+
+
+def _trips(launch: Launch, access: Access) -> list[Access]:
+    """The access, and what the same text does in the other trips of an unrolled loop."""
+
+    def text(each: Access) -> tuple[object, ...]:
+        return each.span, each.calls, each.buffer, each.write, each.extent
+
+    alike = (each for each in launch.accesses if text(each) == text(access))
+    return list({(each.offset, each.guard): each for each in (access, *alike)}.values())
+
+
+def _furthest(
+    analysis: Analysis,
+    launch: Launch,
+    trips: list[Access],
+    example: Example,
+    measure: Callable[[Access], Term],
+) -> int | None:
+    """Over all the trips that some thread makes; None if that is not known."""
+    if len(trips) > MAX_TRIPS_MEASURED:
+        return None
+    given = (*launch.guard, *launch.running, *example.fixed())
+    best = analysis.furthest(launch, trips[0], example, measure(trips[0]))
+    for each in reversed(trips[1:]):
+        if best is not None and not analysis.impossible(
+            (*given, *each.guard), measure(each) > best
+        ):
+            best = analysis.furthest(launch, each, example, measure(each))
+    return best
 
 
 def spilled(analysis: Analysis, launch: Launch, access: Access) -> Finding | None:

@@ -27,7 +27,7 @@ def with_races(reports: Sequence[LaunchReport], analysis: Analysis) -> tuple[Lau
 
 def unexplained(races: Sequence[Finding], others: Sequence[Finding]) -> list[Finding]:
     """Indices that leave their buffer often collide too, and that is one cause."""
-    faults = (f for f in others if f.severity != "note" and f.rule.endswith("overrun"))
+    faults = (f for f in others if f.severity != "note" and f.reach == "beyond")
     overrun = {(site, found.buffer) for found in faults for site in found.sites}
     return [race for race in races if overrun.isdisjoint((s, race.buffer) for s in race.sites)]
 

@@ -150,7 +150,7 @@ def conclude(
     )
     preconditions: dict[Span, list[Finding]] = {}
     for result in results:
-        for found in filter(lambda found: found.requires, result.findings):
+        for found in (f for f in result.findings if f.requires and f.rule not in RACE_RULES):
             for span in found.sites:
                 if not result.fallback or span in missed or span not in called:
                     preconditions.setdefault(span, []).append(found)
@@ -198,7 +198,7 @@ def _from_fallback(found: Finding, missed: dict[Span, str], called: set[Span]) -
         return found
     # A value that breaks a limit, and not the function's own sizes, is for its callers to avoid.
     # So is one that does not divide into whole blocks.
-    theirs = witness is not None and (witness.element is None or found.rule.endswith("underrun"))
+    theirs = witness is not None and (witness.element is None or found.reach == "short")
     their_choice = theirs and witness is not None and witness.inputs
     stands = unseen and not their_choice
     evidence = Evidence.CALLERS_NOT_FOLLOWED if stands else Evidence.CALLERS_MAY_PREVENT

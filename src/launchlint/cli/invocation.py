@@ -134,9 +134,9 @@ class Invocation:
             return ()
         from launchlint.repairs.causes import explained
 
-        flags, homes = self._flags, self.workspace.homes
+        flags, workspace = self._flags, self.workspace
         with working() as progress:
-            return explained(findings, homes, flags.jobs, not flags.no_cache, effort, progress)
+            return explained(findings, workspace, flags.jobs, not flags.no_cache, effort, progress)
 
     def _reading(self, path: str) -> Reading:
         config = self.configs.of_file(path)

@@ -167,12 +167,13 @@ class Choice(NamedTuple):
 class Source:
     """Bytes whose values are invented when first read, and then stay the same."""
 
-    __slots__ = ("born", "depends", "is_state", "kind", "known", "pointers", "table")
+    __slots__ = ("born", "depends", "is_state", "is_stored", "kind", "known", "pointers", "table")
 
     def __init__(self, kind: SourceKind, depends: frozenset[Variable] = frozenset()):
         self.kind = kind
         self.depends = depends
         self.is_state = False  # a global that other parts of a visible program set
+        self.is_stored = False  # a file that the program itself names
         self.born = serial(advance=True)
         self.known: dict[tuple[Term, str, int], tuple[Value, int]] = {}
         self.pointers: list[Value] = []  # among those

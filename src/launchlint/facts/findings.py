@@ -11,6 +11,7 @@ SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 Verdict = Literal["safe", "faulty", "unknown"]
 Status = Literal["confirmed", "not-reproduced", "inconclusive", "skipped"]
 RaceVerdict = Literal["race-free", "racy", "unknown"]
+Reach = Literal["", "beyond", "short"]  # threads leave their buffer, or leave a part of it out
 RACE_RULES = (
     "data-race",
     "divergent-barrier",
@@ -95,6 +96,7 @@ class Finding(NamedTuple):
     entry: EntryPoint | None = None
     repairs: tuple[Repair, ...] = ()
     written: tuple[Span, ...] = ()  # `sites`, with the launch in a wrapper for each call of one
+    reach: Reach = ""
 
     @property
     def accesses(self) -> tuple[Span, ...]:

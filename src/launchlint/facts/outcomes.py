@@ -12,3 +12,4 @@ class EntryResult(NamedTuple):
     problems: tuple[Problem, ...] = ()
     fallback: bool = False  # the entry has callers, but they did not get this far
     cut: tuple[tuple[Span, str], ...] = ()  # those of `missed` that a budget is to blame for
+    work: int = 0  # what it cost, in the solver's units

@@ -35,6 +35,7 @@ from launchlint.models.host import (
     layouts,
     libc,
     maths,
+    own_files,
     posix_files,
     strings,
 )
@@ -61,7 +62,7 @@ _TABLES = (
 )
 _MODELS = {
     name: model
-    for table in (*_TABLES, streams, queries, launches, graphs, symbols, posix_files)
+    for table in (*_TABLES, streams, queries, launches, graphs, symbols, posix_files, own_files)
     for name, model in table.MODELS.items()
 }
 _STATUS = re.compile(r"cudaError|Status|Result|[a-z]Error_t$")

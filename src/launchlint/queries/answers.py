@@ -14,7 +14,7 @@ from launchlint.queries.contracts import Breach, breach
 from launchlint.queries.examples import UNDECIDED, Example, Finder, Outcome, own_copy
 from launchlint.queries.gaps import Coverage, Gap
 from launchlint.queries.own_bounds import tile_claims, weigh_own_array
-from launchlint.queries.preconditions import settled, weigh_vectors
+from launchlint.queries.preconditions import TINY, settled, weigh_vectors
 from launchlint.queries.probes import Probes
 from launchlint.queries.runs import Run
 from launchlint.queries.severity import Evidence
@@ -123,7 +123,10 @@ class Answers:
             outcome = weigh_block(self.finder, self.run, outcome, launch)
             outcome = self.run.reached(outcome, launch.order)
         if isinstance(outcome, Example):
-            outcome = settled(self.finder, self.run, outcome, extent, launch.order)
+            overrun_in = None if extent is None else launch
+            outcome = settled(
+                self.finder, self.run, outcome, extent, launch.order, TINY, overrun_in
+            )
         return outcome
 
     def alignment(self, launch: Launch, access: Access) -> Outcome:

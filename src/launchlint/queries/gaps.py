@@ -7,6 +7,7 @@ from launchlint.queries.bounds import thread_order, thread_question
 from launchlint.queries.examples import Example, Finder, Question
 from launchlint.queries.samples import Sample, Write, Writes, launch_write, samples, transfer_write
 from launchlint.queries.severity import Evidence
+from launchlint.queries.stored import weigh_floored
 from launchlint.records import NamedTuple
 from launchlint.solver.prover import slope
 from launchlint.solver.rewriting import Substitution
@@ -142,6 +143,8 @@ class Coverage:
                         if example is not None:
                             if reader.launch:
                                 example.resting_on(Evidence.READ_BY_KERNEL)
+                            if isinstance(author, Launch):
+                                example = weigh_floored(self._finder, example, author)
                             yield Gap(
                                 buffer,
                                 byte,

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations, permutations
 
-from launchlint.facts.trace import Access
+from launchlint.facts.trace import Access, Launch
 from launchlint.queries.examples import Example, Finder
 from launchlint.queries.runs import ORDINARY_MEMORY, Run
 from launchlint.queries.severity import Evidence
+from launchlint.queries.stored import weigh_stored
 from launchlint.solver.operators import mod
 from launchlint.solver.printing import show
 from launchlint.solver.terms import Term, Variable, subterms, variables_of
@@ -164,6 +165,7 @@ def settled(
     extent: Term | None,
     before: int = 0,
     tiny: int = TINY,
+    overrun_in: Launch | None = None,
 ) -> Example:
     """A note with its precondition, or else the fault with the best witness for it."""
     evidence = example.evidence
@@ -173,4 +175,5 @@ def settled(
         # Whether a caller's values agree has been weighed already.
         ordered = extent if disagree or not supplied else None
         example = Preconditions(finder, run, example, tiny).weighed(ordered)
+    example = weigh_stored(finder, example, overrun_in)
     return example if example.severity == "note" else recognisable(finder, run, example, before)

@@ -22,6 +22,7 @@ class Evidence(Enum):
     # Which precondition it breaks, that the program has and does not check.
     TINY_SIZE = "note", "only tiny sizes fail, and all larger ones are proved"
     INPUTS_DISAGREE = "note", "it is proved wherever a part is no larger than its whole"
+    STORED_SIZE = "note", "a size that is not round, in a file that the program itself names"
     # What it rests on besides.
     LOADED_DATA = "warning", "suitable data has to be loaded"
     UNFOLLOWED_SIZE = "warning", "a size that was not followed has a value that the code expects"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from typing import Any
@@ -15,13 +14,12 @@ from launchlint.linking.questions import Project
 from launchlint.processes.pool import Failure, Pool, Task, usable_cores
 from launchlint.processes.serving import Limits
 from launchlint.records import NamedTuple
+from launchlint.repairs import budgets
 from launchlint.repairs.advice import with_repairs
 from launchlint.run.jobs import OUTCOME_CODEC
 from launchlint.run.scheduler import ANALYSIS_SECONDS, Progress
+from launchlint.run.workspace import Workspace
 
-BUDGET = 500_000  # for one finding, in the solver's units: about two seconds
-_SEARCHES_OF_AN_ENTRY = 2  # what all findings of one entry point may spend, in budgets
-MOST_SEARCHES = 20  # in one project
 Explanation = tuple[tuple[Repair, ...], tuple[Related, ...]]
 Answer = tuple[Explanation, ...]  # for each finding of a job
 
@@ -35,28 +33,26 @@ class Job(NamedTuple):
 
 def explained(
     findings: Sequence[Finding],
-    homes: Mapping[EntryPoint, Project],
+    workspace: Workspace,
     jobs: int,
     use_cache: bool,
     effort: int = 1,
     progress: Progress | None = None,
 ) -> tuple[Finding, ...]:
     """The findings, with their repairs. `effort` multiplies the budgets."""
+    homes = workspace.homes
     groups: dict[EntryPoint, list[Finding]] = {}
-    searches: Counter[Project] = Counter()
     for finding in findings:
-        entry = finding.entry
-        if entry is None or entry not in homes or finding.severity == "note":
-            continue
-        is_cheap = entry.work < BUDGET * effort
-        if is_cheap and searches[homes[entry]] < MOST_SEARCHES * effort:
-            searches[homes[entry]] += 1
-            groups.setdefault(entry, []).append(finding)
+        if finding.entry is not None and finding.entry in homes and finding.severity != "note":
+            groups.setdefault(finding.entry, []).append(finding)
+    counts = {entry: len(own) for entry, own in groups.items()}
+    granted = budgets.granted(counts, homes, workspace.work, effort)
+    groups = {entry: own for entry, own in groups.items() if entry in granted}
     answers: dict[EntryPoint, Answer] = {}
     wanted = []
     fingerprint = analysis_fingerprint() if groups and use_cache else ""
     for entry, own in groups.items():
-        job = _job(entry, own, homes[entry], BUDGET * effort, fingerprint)
+        job = _job(entry, own, homes[entry], budgets.BUDGET * effort, fingerprint)
         if (known := _cached(job, homes[entry])) is None:
             wanted.append(job)
         else:
@@ -146,7 +142,7 @@ class _Searcher:
         search = Search(project, original, purse.afford)
         answer: list[Explanation] = []
         for occurrences in job.findings:
-            purse.left = min(job.budget, job.budget * _SEARCHES_OF_AN_ENTRY - purse.spent)
+            purse.left = min(job.budget, job.budget * budgets.SEARCHES_OF_AN_ENTRY - purse.spent)
             answer.append(search.explain(occurrences))
         if job.cache_key and (asked := original.dependencies()) is not None:
             project.layout.cache.write(job.cache_key, OUTCOME_CODEC.encode((asked, tuple(answer))))

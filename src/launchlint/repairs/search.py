@@ -10,6 +10,7 @@ from launchlint.facts.trace import Trace
 from launchlint.ir.source import Span
 from launchlint.linking.questions import Project
 from launchlint.records import NamedTuple
+from launchlint.repairs.budgets import parsing_cost
 from launchlint.repairs.coverage import Comparison, Coverage, Locate
 from launchlint.repairs.origins import origins
 from launchlint.repairs.proposals.proposal import Odds, Proposal
@@ -155,19 +156,13 @@ class Search:
         layout = self._project.layout
         texts = applied_to_files(layout.files.text, edits)
         trial = Trial(self._project, entry, texts, self._original.cache)
-        self._afford(_parsing_cost(self._project, entry.unit))
+        self._afford(parsing_cost(self._project, entry.unit))
         for path in texts:
             units = layout.covering(path)
             for unit in [entry.unit] if entry.unit in units else units[:1]:
                 if trial.flaws(unit) > self._original.flaws(unit):
                     return None
         return trial.result(), trial.readings
-
-
-def _parsing_cost(project: Project, unit: str) -> int:
-    """Of parsing and lowering it, in the solver's units."""
-    layout = project.layout
-    return 15_000 + sum(layout.inventory[path].length for path in layout.contents(unit)) // 12
 
 
 def _unmoved(span: Span) -> tuple[str, int]:
@@ -180,7 +175,7 @@ def _key(found: Finding, locate: Locate) -> tuple[object, ...]:
 
 def _was_hidden(found: Finding, before: EntryResult) -> bool:
     """No race is reported on a buffer that is overrun, so a repair may bring one to light."""
-    overrun = {(f.kernel, f.buffer) for f in before.findings if f.rule.endswith("-overrun")}
+    overrun = {(f.kernel, f.buffer) for f in before.findings if f.reach == "beyond"}
     return found.rule == "data-race" and (found.kernel, found.buffer) in overrun
 
 

@@ -37,8 +37,9 @@ def check(
         for tree in trees:
             project = workspace.open(tree, options, run, cache)
             with closing(Scheduler(project, run.jobs, progress)) as scheduler:
-                reports.append(Survey(project, scheduler).run())
-            workspace.keep(project, reports[-1])
+                survey = Survey(project, scheduler)
+                reports.append(survey.run())
+            workspace.keep(project, reports[-1], survey.work)
     return Report(
         tuple(dict.fromkeys(finding for report in reports for finding in report.findings)),
         tuple(dict.fromkeys(launch for report in reports for launch in report.launches)),

@@ -96,7 +96,8 @@ class Jobs:
         before = work()
         result = in_every_variant(self._project, program, analyse)
         made_by = EntryPoint(*job.entry, job.fallback, work() - before)
-        result = result._replace(findings=tuple(f._replace(entry=made_by) for f in result.findings))
+        findings = tuple(found._replace(entry=made_by) for found in result.findings)
+        result = result._replace(findings=findings, work=made_by.work)
         outcome = _outcome(program, result, job.entry.unit)
         if program.steady:
             stored = outcome._replace(asked=tuple(program.asked.items()))

@@ -89,6 +89,10 @@ class Survey:
             findings, [x if x.span in whole else _for_some_callers(x) for x in launches]
         )
 
+    @property
+    def work(self) -> int:
+        return sum(outcome.result.work for outcome in self._outcomes.values())
+
     def _parse_seeds(self) -> None:
         """Parse the units in focus, then GPU files that they include only in a skipped #if."""
         layout, scheduler = self._layout, self._scheduler

@@ -16,6 +16,7 @@ from launchlint.project.reach import open_tree
 class Workspace:
     def __init__(self) -> None:
         self.homes: dict[EntryPoint, Project] = {}
+        self.work: dict[Project, int] = {}  # of its check
 
     def trees(self, paths: Sequence[str], run: RunOptions) -> list[Tree]:
         return discover(paths, run)
@@ -24,8 +25,8 @@ class Workspace:
         database, files = open_tree(tree, options, run)
         return Project(Layout(tree, options, database, cache, files))
 
-    def keep(self, project: Project, report: Report) -> None:
+    def keep(self, project: Project, report: Report, work: int = 0) -> None:
         for finding in report.findings:
             for each in finding.occurrences or (finding,):
                 if each.entry:
-                    self.homes[each.entry] = project
+                    self.homes[each.entry], self.work[project] = project, work

@@ -155,6 +155,7 @@ class Variable(Term):
         "is_presence",
         "is_size",
         "is_state",
+        "is_stored",
         "is_stride",
         "kind",
         "name",
@@ -184,6 +185,7 @@ class Variable(Term):
         self.is_stride = False  # of a caller's array: it need not agree with any size
         self.is_state = False  # of an input: the rest of a visible program sets it
         self.is_member = False  # of an input: it was fixed when the object was made or set up
+        self.is_stored = False  # of an input: it is read from a file that the program itself names
         self.is_presence = False  # 1 if a pointer is not null, which goes without saying
         self.fixed = False  # the same in every trip of a loop, although first seen inside it
         self.family: object = (

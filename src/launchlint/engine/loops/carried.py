@@ -83,6 +83,7 @@ class Carried:
         self.lossy = False  # unrolling would know more
         self.hull: tuple[int, int] | None = None  # unknown: the range of all that is assigned
         self.chosen = False  # unknown: a trip assigns it an unchecked input, as option parsers do
+        self.stored = False  # chosen: from a file that the program itself names
         self.name = region.name  # chosen: what the assignment calls it, as `opts.width`
         self.tested = False  # the loop's condition mentions it
         self.recipe: object = self  # scalars with equal recipes are equal in every trip
@@ -262,6 +263,7 @@ class Carried:
                 and leaf not in checked
             ]
             self.chosen = bool(given)
+            self.stored = self.chosen and all(leaf.is_stored for leaf in given)
             if given and self.region.element is not None and self.region.element.kind == "record":
                 self.name = given[0].name or self.name
         if is_data(end) or is_data(self.first):

@@ -200,6 +200,7 @@ class _After:
                 kind = "input" if scalar.chosen else head.kind
                 twin = Variable(scalar.name, kind, max(low, head.low), min(high, head.high))
                 twin.ordinary, twin.after = head.ordinary, head
+                twin.is_stored = scalar.stored
                 twin.depends = NO_VARIABLES if scalar.chosen else head.depends
                 replacements[head] = alike.setdefault(scalar.recipe, twin)
                 twins += [(head, twin)] * (replacements[head] is twin)

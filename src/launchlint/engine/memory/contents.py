@@ -116,7 +116,7 @@ def _invent(source: Source, type: Type, chosen: bool) -> Value:
         "", "caller" if source.kind == "caller" else "input", 0, type_range(type)[1]
     )
     variable.fixed = source.kind == "caller"
-    variable.is_state = source.is_state
+    variable.is_state, variable.is_stored = source.is_state, source.is_stored
     return Int(variable)
 
 

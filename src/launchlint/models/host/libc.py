@@ -23,6 +23,7 @@ from launchlint.engine.values import (
 from launchlint.facts.findings import Reason
 from launchlint.ir.types import POINTER
 from launchlint.models.buffers import allocate, release
+from launchlint.models.host.own_files import is_own
 from launchlint.solver.operators import minimum
 from launchlint.solver.terms import ZERO, Term, Variable
 
@@ -113,7 +114,9 @@ def _parse_integer(call: CallSite) -> Value:
     key = (call.name, call.arguments[0], call.memory.contents_of(region) if region else object())
     parsed = call.kept(_ParsedInputs)
     if key not in parsed or call.path.looped:
-        parsed[key] = Int(new_input("", "input", 0, type_range(call.node.type)[1]))
+        value = new_input("", "input", 0, type_range(call.node.type)[1])
+        value.is_stored = is_own(call, 0)
+        parsed[key] = Int(value)
     return parsed[key]
 
 
@@ -123,6 +126,7 @@ def _scan(first: int) -> Model:
             type, region = call.pointee(position), call.region(position)
             if type.kind == "int" and type.size > 1:
                 value = new_input("", "input", 0, type_range(type)[1])
+                value.is_stored = is_own(call, 0)
                 call.memory.name_later(value)
                 call.write(position, type, Int(value))
             elif type.kind == "float":

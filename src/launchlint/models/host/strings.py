@@ -30,18 +30,24 @@ from launchlint.engine.values import (
 )
 from launchlint.ir.source import Text
 from launchlint.ir.types import LONG, POINTER
+from launchlint.models.host import own_files
 from launchlint.models.host.libc import write_range
 from launchlint.records import NamedTuple
-from launchlint.solver.terms import Term, Variable, const
+from launchlint.solver.terms import Term, Variable, all_of, const
 
 _CONVERSION = re.compile(r"%([-+ #0]*\d*(?:\.\d+)?)(?:hh|h|ll|l|z|j|t|L)?([a-zA-Z%])")
 UNKNOWN_PART = "\x1a"  # stands in a text for a part that is not known
 MAX_POSSIBLE_TEXTS = 4
+MAX_RIVAL_WORDS = 4
 _POSSIBLE = "possible texts"
 
 
 class _Fills(NamedTuple):
     template: Text  # the text with gaps, of which this is one complete form
+
+
+class _Comparisons(dict[tuple[Value, object], dict[str, Variable]]):
+    """By an unknown string's address and contents: how it compares with each known beginning."""
 
 
 class File(NamedTuple):
@@ -116,11 +122,27 @@ def _compare(call: CallSite) -> Value:
     limit = call.constant(2) if len(call.arguments) > 2 else 2**30
     if first is None or second is None or not is_whole(first.then(second)) or limit is None:
         # The user decides whether an argument is that word, or comes before or after it.
-        return Int(new_input("", "input", -1, 1))
+        order = new_input("", "input", -1, 1)
+        if limit is not None and "case" not in call.name and not call.path.looped:
+            _exclude_other_words(call, order, limit)
+        return Int(order)
     mine, theirs = first.value[:limit], second.value[:limit]
     if "case" in call.name:
         mine, theirs = mine.lower(), theirs.lower()
     return integer((mine > theirs) - (mine < theirs))
+
+
+def _exclude_other_words(call: CallSite, order: Variable, limit: int) -> None:
+    """A string that begins with one word does not begin with another."""
+    known = [n for n in (0, 1) if (text := call.text(n)) is not None and is_whole(text)]
+    if len(known) != 1 or (region := call.region(1 - known[0])) is None:
+        return
+    word = "".join(f"{_or_gap(call.text(known[0])).value}\0".partition("\0")[:2])[:limit]
+    key = call.arguments[1 - known[0]], call.memory.contents_of(region)
+    earlier = call.kept(_Comparisons).setdefault(key, {})
+    rivals = [v for w, v in earlier.items() if not (w.startswith(word) or word.startswith(w))]
+    order.axiom = ~order.equals(0) | all_of(~v.equals(0) for v in rivals[-MAX_RIVAL_WORDS:])
+    earlier[word] = order
 
 
 def possible_texts(call: CallSite, position: int) -> list[tuple[Term, Text | None]]:
@@ -196,7 +218,16 @@ def file_text(call: CallSite, position: int) -> Text | None:
 def _open(call: CallSite) -> Value:
     mode = call.text(1)
     reading = mode is not None and mode.value.startswith("r")
-    return handle("file", File(file_text(call, 0) if reading else None))
+    file = handle("file", File(file_text(call, 0) if reading else None))
+    if any(map(_names_a_file, (path for _, path in possible_texts(call, 0)))):
+        own_files.adopt(call, file.region)
+    return file
+
+
+def _names_a_file(path: Text | None) -> bool:
+    """A folder may be unknown, but an ending such as `.bin` is no name."""
+    known = "" if path is None else path.value.rpartition(UNKNOWN_PART)[2]
+    return bool(known.rpartition("/")[2].partition(".")[0])
 
 
 def _opened(call: CallSite, position: int) -> tuple[Text, int] | None:
@@ -233,7 +264,9 @@ def _read(call: CallSite) -> Value:
     opened, item = _opened(call, 3), call.constant(1)
     write_range(call, 0, size)
     if opened is None or size.parts or not item or call.pointee(0).size > 1:
-        call.memory.fill_bytes(call.arguments[0], size, filler("input"))
+        contents = filler("input")
+        contents.source.is_stored = own_files.is_own(call, 3)
+        call.memory.fill_bytes(call.arguments[0], size, contents)
         _move_to(call, 3, None)
         return call.arguments[2]
     text, start = opened

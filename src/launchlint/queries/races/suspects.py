@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from launchlint.facts.trace import Access
+from launchlint.queries.races import harmless
 from launchlint.queries.races.concurrency import Concurrency
 from launchlint.queries.races.hazards import Missing, Race
 from launchlint.queries.races.inquiry import Inquiry
@@ -81,12 +82,14 @@ class Suspects:
             return None
         chosen = self._chosen_indices(meeting, write, other)
         needs = [*meeting.equations, chosen, self._values_differ(write, other, kept)]
+        needs.append(harmless.reads_its_own_index(other, threads.other(kept)))
         prefer: tuple[Term, ...] = ()
         if across:
             needs.append(threads.differ(kept, threads.blocks))
         else:
             needs.append(threads.differ(kept, threads.ids))
             needs.append(self._concurrency.within_warps(write, other, kept, sure=True))
+            needs.append(harmless.out_of_step(threads, write, other, kept))
             prefer = (~threads.together(kept, WARP),)
         fault = all_of(needs)
         if fault is FALSE:

@@ -9,6 +9,7 @@ from launchlint.queries.examples import Finder, selectors
 from launchlint.queries.questions import Example, Question
 from launchlint.queries.races.threads import Threads, Variables
 from launchlint.queries.severity import Evidence
+from launchlint.queries.stored import ROUND, requiring, stored_sizes
 from launchlint.records import NamedTuple
 from launchlint.solver.rewriting import Substitution
 from launchlint.solver.solving import flatten
@@ -25,6 +26,7 @@ from launchlint.solver.terms import (
 )
 
 USUAL_SIZES = ((1000, 1024, 64), (1001,))  # of each, the first that the program admits
+ROUND_SIZES = ((ROUND, 64),)
 LARGE_SIZE = ((65537, 65536),)
 USUAL_BLOCKS = (128, 32, 16, 8)
 ANY_GROUP_SIZES = (4, 64)  # a kernel without a launch has to fail with both
@@ -93,6 +95,9 @@ class Witnesses:
             if example is None or (supplied and not self._also_when_large(shaped)):
                 return None
         assert example is not None
+        odd = [v for v in stored_sizes(self._finder, example) if example(v) % ROUND]
+        if odd and self._at(question, ROUND_SIZES) is None:
+            example = requiring(example, ((size, ROUND) for size in odd))
         if self._launch.imagined:
             example.resting_on(Evidence.ANY_SHAPE)
         return Pair(example, other, renamed)

@@ -34,7 +34,26 @@ def comparisons(scene: Scene) -> Iterator[Proposal]:
         stricter = (">", "&&", "<") if leaves else ("<=", "||", ">=")
         if sign.text in stricter:
             new, mistake = _STRICTER.get(sign.text) or _mirrored(sign.text)
-            yield rewrite(Odds.TELLING, mistake, code, (sign, new))
+            meant = sign.text not in ("&&", "||") and _launches_one_more(scene)
+            yield rewrite(Odds.TELLING, mistake, code, (sign, new))._replace(settled=not meant)
+
+
+def _launches_one_more(scene: Scene) -> bool:
+    """`(n + 256) / 256` rounds up `n + 1`, so the last item may be wanted, and its room missing."""
+    for code, _ in scene.expressions(["shape"], "binary_expression"):
+        if code.operator == "/" and code.parts[0].bare.operator in ("+", "-"):
+            block = scene.estimate(code.parts[-1])
+            if block and block > 1 and _added(scene, code.parts[0].bare) == block:
+                return True
+    return False
+
+
+def _added(scene: Scene, code: Code) -> int:
+    """What a sum adds to its first term."""
+    if code.kind != "binary_expression" or code.operator not in ("+", "-"):
+        return 0
+    last = scene.estimate(code.parts[-1]) or 0
+    return _added(scene, code.parts[0].bare) + (last if code.operator == "+" else -last)
 
 
 def _mirrored(sign: str) -> tuple[str, str]:

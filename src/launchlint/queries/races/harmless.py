@@ -1,0 +1,35 @@
+"""Conflicts that authors leave in. A witness avoids them, and no proof counts on that."""
+
+from __future__ import annotations
+
+from launchlint.facts.trace import Access
+from launchlint.queries.races.threads import WARP, Threads, Variables
+from launchlint.solver.rewriting import Substitution
+from launchlint.solver.terms import TRUE, Term, all_of, any_of, subterms
+
+
+def reads_its_own_index(read: Access, renamed: Substitution) -> Term:
+    """That no clamp redirects the read: `x[min(i, n - 1)]` past the end is a value to discard."""
+    clamps = (term for term in subterms([read.offset]) if term.op == "min" and not read.write)
+    return all_of(
+        renamed(clamp.equals(side))
+        for clamp in clamps
+        for side, limit in (clamp.args, clamp.args[::-1])
+        if side.mentions("thread") and not limit.mentions("thread", "block", "counter", "data")
+    )
+
+
+def out_of_step(threads: Threads, write: Access, other: Access, kept: Variables) -> Term:
+    """That they are not two lanes in a step which their kernel has reason to take as one."""
+    launch = threads.launch
+    lanes = {b.effect for b in launch.barriers if b.scope in ("warp", "tile")}
+    apart = ~threads.together(kept, WARP)
+    if launch.imagined and "exchange" in lanes and write.buffer.space != "shared":
+        return apart
+    # `x[i] += x[i + 8]; __syncwarp();`: all lanes read, and then all write.
+    if "barrier" not in lanes or other.write or other.clock != write.clock:
+        return TRUE
+    if other.order > write.order:
+        return TRUE
+    trips = (each.trip for each in threads.rounds_around(write.order))
+    return apart | any_of(~trip.equals(threads.other(kept)(trip)) for trip in trips)
