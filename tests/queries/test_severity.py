@@ -225,7 +225,9 @@ def test_callers_that_were_not_followed_may_keep_a_value_within_a_limit(index, s
 
 def test_callers_that_were_not_followed_may_pass_whole_blocks():
     witness = Witness((("n", 7),), element=6)
-    found = Finding("grid-underrun", "warning", "", SITE, witness=witness, sites=(SITE,))
+    found = Finding(
+        "grid-underrun", "warning", "", SITE, witness=witness, sites=(SITE,), reach="short"
+    )
     alone = EntryResult((found,), fallback=True)
     [found], _ = conclude((), [EntryResult(missed=((SITE, "a budget ran out"),)), alone])
     assert found.severity == "note"

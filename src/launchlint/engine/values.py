@@ -172,8 +172,7 @@ class Source:
     def __init__(self, kind: SourceKind, depends: frozenset[Variable] = frozenset()):
         self.kind = kind
         self.depends = depends
-        self.is_state = False  # a global that other parts of a visible program set
-        self.is_stored = False  # a file that the program itself names
+        self.is_state = self.is_stored = False  # as the inputs that it gives are
         self.born = serial(advance=True)
         self.known: dict[tuple[Term, str, int], tuple[Value, int]] = {}
         self.pointers: list[Value] = []  # among those

@@ -7,7 +7,7 @@ from launchlint.queries.bounds import thread_order, thread_question
 from launchlint.queries.examples import Example, Finder, Question
 from launchlint.queries.samples import Sample, Write, Writes, launch_write, samples, transfer_write
 from launchlint.queries.severity import Evidence
-from launchlint.queries.stored import weigh_floored
+from launchlint.queries.unfollowed.stored import weigh_floored
 from launchlint.records import NamedTuple
 from launchlint.solver.prover import slope
 from launchlint.solver.rewriting import Substitution

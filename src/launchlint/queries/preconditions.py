@@ -11,7 +11,7 @@ from launchlint.facts.trace import Access, Launch
 from launchlint.queries.examples import Example, Finder
 from launchlint.queries.runs import ORDINARY_MEMORY, Run
 from launchlint.queries.severity import Evidence
-from launchlint.queries.stored import weigh_stored
+from launchlint.queries.unfollowed.stored import weigh_stored
 from launchlint.solver.operators import mod
 from launchlint.solver.printing import show
 from launchlint.solver.terms import Term, Variable, subterms, variables_of

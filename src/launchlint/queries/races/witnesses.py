@@ -9,7 +9,7 @@ from launchlint.queries.examples import Finder, selectors
 from launchlint.queries.questions import Example, Question
 from launchlint.queries.races.threads import Threads, Variables
 from launchlint.queries.severity import Evidence
-from launchlint.queries.stored import ROUND, requiring, stored_sizes
+from launchlint.queries.unfollowed.stored import ROUND, requiring, stored_sizes
 from launchlint.records import NamedTuple
 from launchlint.solver.rewriting import Substitution
 from launchlint.solver.solving import flatten
