@@ -9,6 +9,7 @@ import pytest
 
 from launchlint import cache
 from launchlint.cache import Cache
+from launchlint.checking import entry as engine
 from launchlint.config.options import Options
 from launchlint.facts.profile import Profile
 from launchlint.project import layout
@@ -128,6 +129,54 @@ def test_only_the_edited_program_is_done_again(scratch):
     assert scratch.work == {"parsing": 1, "analysing": 1}
 
 
+@pytest.fixture
+def executed(tmp_path, monkeypatch):
+    """Gives the entry points that the engine has run since it was last asked."""
+    log, analyse = tmp_path / "log", engine.analyse_entry
+
+    def logged(program, function, *rest):
+        with log.open("a") as file:
+            file.write(function.name + " ")
+        return analyse(program, function, *rest)
+
+    def since():
+        names = log.read_text().split()
+        log.write_text("")
+        return names
+
+    log.touch()
+    monkeypatch.setattr(engine, "analyse_entry", logged)
+    return since
+
+
+LIBRARY = """__global__ void fill(int *p) { p[threadIdx.x] = 1; }
+struct Pair { int first, second; };
+static int width = 9;
+static int *ints(int n) { int *p; cudaMalloc(&p, n * sizeof(int)); return p; }
+int threads();
+void own() { fill<<<1, width>>>(ints(sizeof(Pair))); }
+void linked() { fill<<<1, threads()>>>(ints(8)); }
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="only a forked worker inherits the log")
+def test_an_edit_costs_only_the_entry_points_that_it_can_affect(scratch, executed):
+    scratch.write({"k.cu": LIBRARY, "t.cpp": returns(8)}).check()
+    assert set(executed()) == {"own", "linked"}
+    for edit, affected in [
+        ({"k.cu": LIBRARY + "int unrelated;\nint twice(int n) { return 2 * n; }"}, set()),
+        ({"t.cpp": returns(9)}, {"linked"}),
+        ({"k.cu": LIBRARY + "void narrow() { width = 4; }"}, {"own"}),
+        ({"k.cu": LIBRARY.replace("width = 9", "width = 7")}, {"own"}),
+        ({"k.cu": LIBRARY.replace("first, second", "first")}, {"own"}),
+        ({"k.cu": "\n" + LIBRARY}, {"own", "linked"}),
+    ]:
+        edited = scratch.write(edit).check()
+        assert set(executed()) == affected, edit
+        assert edited == scratch.check(use_cache=False)
+        executed()
+
+
 def test_changed_flags_and_limits_are_seen(scratch):
     scratch.write({"k.cu": PROGRAM})
     eight = Options(defines=("THREADS=8",))
@@ -183,7 +232,7 @@ def remove(folder, entry):
 def test_a_spoiled_entry_is_a_miss(scratch, spoil):
     cold = scratch.write({"k.cu": FAULTY}).check()
     stored = entries(scratch.cache)
-    assert len(stored) == 3
+    assert len(stored) == 4
     for spoiled in [*([entry] for entry in stored), stored]:
         for entry in spoiled:
             spoil(scratch.cache, entry)

@@ -28,10 +28,6 @@ from launchlint.solver.terms import FALSE, forget_terms
 Watch = Callable[[Trace, Sequence[Finding]], None]  # is shown each trace, with its findings
 
 
-def warm_up() -> None:
-    load_rules(())
-
-
 def analyse_entry(
     program: Program, entry: Function, options: Options, fallback: bool, watch: Watch | None = None
 ) -> EntryResult:

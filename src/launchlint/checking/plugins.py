@@ -73,6 +73,14 @@ def plugin_fingerprint(folders: Sequence[str]) -> str:
     return digest.hexdigest()
 
 
+def has_plugins(folders: Sequence[str]) -> bool:
+    return bool(folders) or any(target != BUILT_IN for target in _entry_points())
+
+
+def load_built_in() -> tuple[Rule, ...]:
+    return tuple(_rules_in(import_module(BUILT_IN)))
+
+
 def load_rules(folders: Sequence[str]) -> tuple[tuple[Rule, ...], tuple[Problem, ...]]:
     return _load(tuple(folders))
 

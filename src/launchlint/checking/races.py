@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
-from launchlint.api import Analysis
 from launchlint.facts.findings import Finding, LaunchReport, Races, Reason
 from launchlint.ir.source import Span
+
+if TYPE_CHECKING:
+    from launchlint.api import Analysis
 
 MAX_REASONS = 4
 _NEVER_RUNS = ("zero-size", "never-runs", "undeclared")

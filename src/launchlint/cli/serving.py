@@ -11,6 +11,7 @@ from launchlint.cli.files import within
 from launchlint.cli.invocation import Invocation
 from launchlint.cli.settings import AnalysisFlags, PolicyFlags
 from launchlint.config.errors import UsageError
+from launchlint.run.jobs import load_engine, load_parser
 from launchlint.server.documents import Result
 from launchlint.server.warm import Memory, WarmWorkspace
 from launchlint.source.paths import kind_of
@@ -46,6 +47,6 @@ def _is_source(path: str) -> bool:
 
 def _load_for_workers() -> None:
     """What this process has loaded, no worker has to."""
-    import_module("launchlint.frontend.unit")
+    load_parser()
+    load_engine()
     import_module("launchlint.repairs.search")
-    import_module("launchlint.checking.entry").warm_up()

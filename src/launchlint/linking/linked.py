@@ -35,7 +35,7 @@ class LinkedProgram:
     def __init__(
         self, project: Project, home: str, loader: Loader, variant: Variant | None = None
     ) -> None:
-        self._variant = variant
+        self.variant = variant
         self._varied: dict[str, Recipe] = {}
         self._fetched: dict[Node, None] = {}  # the definitions that the engine looked for
         self._project = project
@@ -247,6 +247,20 @@ class LinkedProgram:
             self._note_trouble(name)
         return self._bodies[name]
 
+    def digest_of(self, definition: Function | GlobalVariable) -> str:
+        """Empty unless it is the very one that its unit has."""
+        unit, symbols = self._bodies.get(definition.unit), self.units.get(definition.unit)
+        if unit is None or symbols is None:
+            return ""
+        table = unit.functions if isinstance(definition, Function) else unit.variables
+        is_own = table.get(definition.key) is definition
+        return symbols.by_key[definition.key].digest if is_own else ""
+
+    def version_of(self, unit: str) -> object:
+        """Differs whenever anything in the unit may."""
+        symbols = self.symbols(unit)
+        return self._recipe(unit).key, symbols and symbols.summary.watched
+
     def reproducible(self, finding: Finding) -> Finding:
         """The finding, with what it takes to parse its scenario's kernel again."""
         scenario = finding.scenario
@@ -347,8 +361,8 @@ class LinkedProgram:
     def _recipe(self, unit: str) -> Recipe:
         layout = self._project.layout
         usual = self._built[unit][1] if unit in self._built else layout.recipe(unit)
-        if self._variant and unit not in self._varied:
-            self._varied[unit] = self._variant.recipe(layout, unit, usual)
+        if self.variant and unit not in self._varied:
+            self._varied[unit] = self.variant.recipe(layout, unit, usual)
         return self._varied.get(unit, usual)
 
     def symbols(self, unit: str) -> SymbolIndex | None:

@@ -51,7 +51,7 @@ class Child(ABC):
 
     def ask(self, task: Any, seconds: float) -> Any:
         """The result of one task. Raises TimeoutError, MemoryError or ChildFailed."""
-        self.send(("task", task))
+        self.send(task)
         deadline = time.monotonic() + seconds
         while not wait_for([self], min(_POLL_SECONDS, max(deadline - time.monotonic(), 0))):
             if time.monotonic() >= deadline:

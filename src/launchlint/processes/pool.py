@@ -9,7 +9,7 @@ from contextlib import suppress
 from contextvars import ContextVar
 from typing import Any
 
-from launchlint.processes.child import Child, start_child, wait_for
+from launchlint.processes.child import Child, can_fork, start_child, wait_for
 from launchlint.processes.serving import MEMORY_BYTES, Handler, Limits
 from launchlint.processes.watchdog import limit_reached
 from launchlint.records import NamedTuple
@@ -36,9 +36,9 @@ class Failure(NamedTuple):
 
 
 class _Worker:
-    def __init__(self, process: Child) -> None:
+    def __init__(self, process: Child, inherited: set[Hashable]) -> None:
         self.process = process
-        self.has: set[Hashable] = set()
+        self.has = set(inherited)
         self.position: int | None = None  # of its task
         self.used = False
         self.step: Any = None
@@ -59,17 +59,31 @@ class Pool:
         self._handler = handler
         self._size = size
         self._workers: list[_Worker] = []
+        self._shared: set[Hashable] = set()
+        self._meanwhile: list[Callable[[], None]] = []
 
     def close(self) -> None:
         while self._workers:
             self._workers.pop().process.end()
 
-    def prepare_spare(self, message: Any, gives: Hashable, busy: int) -> None:
-        """If `busy` tasks leave a core free, have a new worker act on a message meanwhile."""
-        if not self._workers and busy < self._size:
-            workers = [self._start() for _ in range(busy + 1)]
-            workers[-1].has.add(gives)
-            workers[-1].process.send(("prepare", message))
+    def share(self, load: Callable[[], None], meanwhile: bool = False) -> None:
+        """Loads something once, in this process, for the workers to inherit.
+
+        With `meanwhile`, the next tasks do not need it, and it is loaded while they run.
+        """
+        if not can_fork():
+            return
+        if meanwhile and load not in self._shared:
+            self._meanwhile.append(load)
+        elif not meanwhile:
+            self._load(load)
+            for worker in [each for each in self._workers if load not in each.has]:
+                self._retire(worker)  # a fork is quicker than its loading it again
+
+    def _load(self, load: Callable[[], None]) -> None:
+        if load not in self._shared:
+            load()
+            self._shared.add(load)
 
     def run(self, tasks: Sequence[Task]) -> Iterator[tuple[int, Any]]:
         """Each task's position with its result or a Failure, in the order in which they end."""
@@ -77,6 +91,8 @@ class Pool:
         while pending or self._busy():
             while pending and (worker := self._choose(tasks[pending[0]])):
                 self._assign(worker, pending[0], tasks[pending.popleft()])
+            while self._meanwhile:
+                self._load(self._meanwhile.pop())
             busy = self._busy()
             patience = min(worker.deadline for worker in busy) - time.monotonic()
             if is_withdrawn := withdrawn.get():
@@ -128,11 +144,12 @@ class Pool:
         worker.position, worker.step = position, None
         worker.deadline = time.monotonic() + task.seconds
         worker.has.update(task.wants)
-        worker.process.send(("task", task.message))
+        worker.process.send(task.message)
 
     def _start(self) -> _Worker:
         siblings = [worker.process for worker in self._workers]
-        self._workers.append(_Worker(start_child(self._handler, self._limits, siblings=siblings)))
+        child = start_child(self._handler, self._limits, siblings=siblings)
+        self._workers.append(_Worker(child, self._shared))
         return self._workers[-1]
 
     def _retire_idle(self) -> None:

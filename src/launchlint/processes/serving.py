@@ -100,13 +100,9 @@ def _work(handler: Handler, channel: Pipes) -> None:
     worn_at = _peak_memory() + _WORN_BYTES
     while True:
         try:
-            kind, message = channel.recv()
+            message = channel.recv()
         except (EOFError, OSError):
             return
-        if kind == "prepare":
-            with suppress(Exception):  # the task that needs it will meet the same error
-                handler(message, announce)
-            continue
         try:
             channel.send(("done", handler(message, announce), _peak_memory() > worn_at))
         except MemoryError:

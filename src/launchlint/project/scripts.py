@@ -18,7 +18,7 @@ _IMPORT = re.compile(
     r"^[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+)?import[ \t]+(\([^)]*\)|(?:[^\n\\#;]|\\\n)+)",
     re.MULTILINE,
 )
-_BINDS = re.compile(r"\bPYBIND11_MODULE\b|\bTORCH_LIBRARY")
+_BINDS = ("PYBIND11_MODULE", "TORCH_LIBRARY")
 _EXPORT = re.compile(r'\w\.(?:def|impl)\(\s*(?:\w+\(\s*)?"(?:\w+::)?(\w+)')
 _CALLED = re.compile(r"\b(\w++)(?:\.default)?\(")
 _WORD = re.compile(r"\w+")
@@ -67,7 +67,7 @@ class Scripts:
         found: dict[str, dict[str, None]] = {}
         for path in self._tree.sources if self._tree.scripts else ():
             text = self._text(path) if kind_of(path) in ("cuda", "c++") else ""
-            for name in _EXPORT.findall(text) if _BINDS.search(text) else ():
+            for name in _EXPORT.findall(text) if any(word in text for word in _BINDS) else ():
                 found.setdefault(name, {})[path] = None
         return {name: tuple(paths) for name, paths in found.items()}
 

@@ -16,7 +16,7 @@ from launchlint.processes.serving import Limits
 from launchlint.records import NamedTuple
 from launchlint.repairs import budgets
 from launchlint.repairs.advice import with_repairs
-from launchlint.run.jobs import OUTCOME_CODEC
+from launchlint.run.outcomes import OUTCOME_CODEC
 from launchlint.run.scheduler import ANALYSIS_SECONDS, Progress
 from launchlint.run.workspace import Workspace
 

@@ -13,7 +13,8 @@ from launchlint.linking.linker import Node
 from launchlint.linking.questions import Dependency, Project
 from launchlint.linking.symbols import UnitSummary
 from launchlint.records import NamedTuple
-from launchlint.run.jobs import OUTCOME_CODEC, Analyse, Jobs, Lower
+from launchlint.run.jobs import Jobs
+from launchlint.run.outcomes import OUTCOME_CODEC, Analyse, Lower
 
 _RESULT = "result"
 

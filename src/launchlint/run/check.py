@@ -5,7 +5,6 @@ from __future__ import annotations
 import gc
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from importlib import import_module
 
 from launchlint.cache import Cache, default_folder
 from launchlint.config.options import Options, RunOptions
@@ -30,11 +29,7 @@ def check(
     reports = []
     workspace = workspace or Workspace()
     with _rare_collections(), _open_cache(run) as cache:
-        trees = workspace.trees(paths, run)
-        if len(trees) > 1:  # each has its own workers, which would all import these again
-            import_module("launchlint.frontend.unit")
-            import_module("launchlint.checking.entry")
-        for tree in trees:
+        for tree in workspace.trees(paths, run):
             project = workspace.open(tree, options, run, cache)
             with closing(Scheduler(project, run.jobs, progress)) as scheduler:
                 survey = Survey(project, scheduler)

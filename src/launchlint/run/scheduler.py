@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 
 from launchlint.cache import analysis_fingerprint, digest
 from launchlint.checking.plugins import plugin_fingerprint
@@ -17,12 +18,16 @@ from launchlint.linking.symbols import UnitSummary
 from launchlint.processes.pool import Failure, Pool, Task, usable_cores
 from launchlint.processes.serving import Limits
 from launchlint.project.neighbours import Role
-from launchlint.run.jobs import OUTCOME_CODEC, Analyse, EntryOutcome, Jobs, Lower, Preload
+from launchlint.run.jobs import Jobs, load_engine, load_parser
+from launchlint.run.outcomes import OUTCOME_CODEC, Analyse, EntryOutcome, Lower
+from launchlint.source.python import is_python
 
 # Backstops by the clock, far enough off that load does not reach them. The watchdog and the
 # engine's budgets are what end a runaway.
 PARSE_SECONDS = 180.0
 ANALYSIS_SECONDS = 180.0
+_CALLS_PER_LAUNCH = 20  # that cost about as much
+_MOST_WEIGHED = 500  # functions below one entry
 
 Progress = Callable[[str, int, int], None]
 
@@ -61,8 +66,10 @@ class Scheduler:
             return
         wanted.sort(key=lambda unit: -layout.inventory[unit].length)  # so that none finishes alone
         self._advance("parsing", 0, len(wanted))
-        self._pool.prepare_spare(Preload(), "engine", len(wanted))
-        tasks = [Task(Lower(unit), PARSE_SECONDS, ("parser", unit)) for unit in wanted]
+        if not all(map(is_python, wanted)):
+            self._pool.share(load_parser)
+        self._pool.share(load_engine, meanwhile=len(wanted) < self._jobs)
+        tasks = [Task(Lower(unit), PARSE_SECONDS, (unit,)) for unit in wanted]
         for position, answer in self._pool.run(tasks):
             unit = wanted[position]
             if isinstance(answer, UnitSummary):
@@ -112,12 +119,15 @@ class Scheduler:
                     if self._project.neighbours.has_main(entry.unit):
                         self._parse_ahead(entry)
             self._advance("analysing", 0, len(wanted))
+            self._pool.share(load_engine)
+            if 1 < self._jobs < len(wanted):
+                wanted = self._longest_first(wanted)
         while wanted:
             tasks = [
                 Task(
-                    Analyse(entry, fallback, keys[entry], self._crashed),
+                    Analyse(entry, fallback, keys[entry], self._crashed, self._fingerprint),
                     ANALYSIS_SECONDS,
-                    ("engine", entry.unit),
+                    (entry.unit,),
                 )
                 for entry in wanted
             ]
@@ -131,11 +141,26 @@ class Scheduler:
             wanted = [entry for entry in wanted if entry not in outcomes]
         return outcomes
 
+    def _longest_first(self, entries: list[Node]) -> list[Node]:
+        """So that none finishes alone. The launches and calls below an entry stand for its cost."""
+        linker = Linker(self.parsed.get, self._parsed_definers)
+
+        def cost(entry: Node) -> int:
+            below = map(linker.symbol, islice(linker.below([entry]), _MOST_WEIGHED))
+            return sum(_CALLS_PER_LAUNCH * len(s.sites) + len(s.references) for s in below)
+
+        return sorted(entries, key=cost, reverse=True)
+
+    def _parsed_definers(self, name: str, role: Role, unit: str) -> Rings:
+        rings = self._project.neighbours.definers(name, role, unit, unit)
+        return tuple(tuple(filter(self.parsed.__contains__, ring)) for ring in rings)
+
     def _key(self, entry: Node, fallback: bool) -> str:
         options = self._layout.options
         if not self._fingerprint:
             plugins = plugin_fingerprint(options.plugins)
-            self._fingerprint = digest(analysis_fingerprint(), plugins, options)
+            code = analysis_fingerprint(), self._layout.fingerprint, plugins
+            self._fingerprint = digest(code, options)
         unit = self._layout.recipe(entry.unit).key
         return digest("entry", self._fingerprint, unit, entry.key, fallback)
 

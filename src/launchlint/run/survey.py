@@ -20,7 +20,6 @@ from launchlint.processes.pool import Failure
 from launchlint.run import scripts
 from launchlint.run.callers import CallGraph
 from launchlint.run.dependents import Dependents
-from launchlint.run.jobs import EntryOutcome, annotation_problems
 from launchlint.run.losses import (
     assumptions,
     damage,
@@ -32,6 +31,7 @@ from launchlint.run.losses import (
     unclosed_comment,
     written_sites,
 )
+from launchlint.run.outcomes import EntryOutcome, annotation_problems
 from launchlint.run.scheduler import Scheduler
 from launchlint.run.unlaunched import unlaunched_kernels
 from launchlint.source.python import is_python
