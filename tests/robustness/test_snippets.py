@@ -28,6 +28,19 @@ SNIPPETS = {
         "unknown",
         True,
     ),
+    "label-lost": (
+        KERNEL + START + "  if (!p) goto done;\n" + LAUNCH + "  cudaFree)(;\ndone:\n  return 0;\n}",
+        "unknown",
+        True,
+    ),
+    "argument-minus-one": (
+        """void run(cl_command_queue queue, cl_kernel kernel, cl_mem out, size_t n) {
+            clSetKernelArg(kernel, -1, sizeof out, &out);
+            clEnqueueNDRangeKernel(queue, kernel, 1, 0, &n, 0, 0, 0, 0);
+        }""",
+        "unknown",
+        False,
+    ),
     "code-fence": ("```cuda\n" + KERNEL + START + LAUNCH + "}\n```\n", "faulty", False),
     "merge-conflict": (
         KERNEL + START + "<<<<<<< ours\n" + LAUNCH + "=======\n  p = 0;\n>>>>>>> theirs\n}\n",

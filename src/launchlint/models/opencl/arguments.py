@@ -35,6 +35,7 @@ from launchlint.solver.terms import OPAQUE_KINDS, TRUE, ZERO, Term, all_of, any_
 
 SLOT = 2**16
 SIZE_AT, BYTES_AT = 8, 16
+_MOST_ARGUMENTS = 4096  # more than a device takes; an index of -1 is far more
 _SCALARS = ("int", "float", "pointer")
 
 
@@ -192,7 +193,7 @@ def _as_given(name: str, type: Type, setting: Setting, size: Term) -> Argument:
 def without_signature(call: CallSite, kernel: Region) -> Bound:
     """What was set on a kernel whose parameters are not known."""
     given = []
-    indices = _set_indices(call, kernel)
+    indices = [index for index in _set_indices(call, kernel) if index < _MOST_ARGUMENTS]
     for index in range(indices[-1] + 1 if indices else 0):
         setting = _only_setting(call, kernel, index)
         if setting is None:
