@@ -29,7 +29,8 @@ SNIPPETS = {
         True,
     ),
     "label-lost": (
-        KERNEL + START + "  if (!p) goto done;\n" + LAUNCH + "  cudaFree)(;\ndone:\n  return 0;\n}",
+        (KERNEL + START + "  if (rand()) goto done;\n" + LAUNCH.replace("9", "8"))
+        + "  cudaFree)(;\ndone:\n  return 0;\n}",
         "unknown",
         True,
     ),

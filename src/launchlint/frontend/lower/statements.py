@@ -126,9 +126,8 @@ def _label(scope: Scope, node: Cursor) -> list[ir.Stmt]:
 
 def _jump(scope: Scope, node: Cursor) -> list[ir.Stmt]:
     if node.kind == kinds.GOTO:
-        if not node.children:  # the statement that had its label did not parse
-            return [ir.Evaluate(lost(scope, node))]
-        return [ir.Jump("goto", node.children[0].spelling, scope.span(node))]
+        label = node.children[0].spelling if node.children else ""  # its statement did not parse
+        return [ir.Jump("goto", label, scope.span(node))]
     return [ir.Jump("break" if node.kind == kinds.BREAK else "continue", "", scope.span(node))]
 
 
