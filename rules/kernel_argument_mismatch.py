@@ -10,6 +10,8 @@ With `<<<>>>`, a texture object that takes the place of an `int` is converted wi
 CuPy and PyOpenCL check little more. The rule reports a `float64` array for a `float *`, a Python
 float for a `float`, a host array for a device pointer, and a view whose gaps the kernel touches.
 
+Three or more arguments of a launch with the same problem are one finding.
+
 ## Example
 
 ```cuda

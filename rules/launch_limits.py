@@ -72,6 +72,7 @@ from launchlint.api import (
     Finding,
     Launch,
     Profile,
+    Related,
     Term,
     const,
     finding,
@@ -81,6 +82,7 @@ from launchlint.api import (
     wording,
 )
 
+NEARBY = 10  # lines
 LARGEST_POSSIBLE_INPUT = 2**36  # no device holds more floats
 
 
@@ -89,6 +91,7 @@ class Breach(NamedTuple):
     value: Term
     message: str  # `{}` stands for the value
     help: str
+    most: int = 0  # the limit, if the value exceeds one
 
 
 @rule("launch-limits")
@@ -113,6 +116,7 @@ def _check(analysis: Analysis, launch: Launch) -> Finding | None:
         + wording.never_runs(launch),
         launch.span,
         launch=launch,
+        related=(_computed_here(launch, breach.value),),
         help=breach.help,
     )
     return found._replace(
@@ -120,6 +124,13 @@ def _check(analysis: Analysis, launch: Launch) -> Finding | None:
         # A file's launches that the same values break need one check between them.
         scope=f"{launch.span.path}: {found.message}" if found.severity == "note" else "",
     )
+
+
+def _computed_here(launch: Launch, size: Term) -> Related | None:
+    """The arithmetic behind a size, if that stands apart from the launch."""
+    spans = (wrap.span for wrap in launch.wraps if wrap.value in (size, *size.args[:1]))
+    far = (s for s in spans if s.path == launch.span.path and launch.span.line - s.line > NEARBY)
+    return next((Related(span, "that size is computed here") for span in far), None)
 
 
 def _nearest_breach(analysis: Analysis, launch: Launch) -> tuple[Breach, Example] | None:
@@ -143,6 +154,8 @@ def _example(analysis: Analysis, launch: Launch, breach: Breach) -> Example | No
     example = analysis.example(
         launch.guard, breach.fault, wraps=launch.wraps, least=(breach.value,), before=launch.order
     )
+    if example is None and breach.most:
+        example = analysis.overlooked(launch, breach.value, breach.most)
     if example is None and breach.value.mentions("caller"):
         # Checks that were not understood may rule it out, which still leaves a note.
         example = analysis.example(launch.guard, breach.fault, wraps=launch.wraps, reachable=True)
@@ -173,7 +186,7 @@ def _is_idle(example: Example, breach: Breach, profile: Profile) -> bool:
 
 
 def _above(value: Term, most: int, message: str, help: str) -> Breach:
-    return Breach(value > most, value, message, help)
+    return Breach(value > most, value, message, help, most)
 
 
 def _cuda(launch: Launch, profile: Profile) -> Iterator[Breach]:

@@ -86,6 +86,12 @@ PROGRAMS = {
         OVERRUN,
         "warning",
     ),
+    Evidence.OVERLOOKED_AXIS: (
+        "void run(int *out, int y, int z) { if (unseen()) y *= z;"
+        "if (z <= 65535) fill<<<dim3(1, y, z), 1>>>(out); }",
+        LIMITS,
+        "warning",
+    ),
     Evidence.IMPLIED_EXTENT: (
         "void run(int *out, int n) { if (n * n < 10) all<<<(n + 63) / 64, 64>>>(out); }",
         OVERRUN,

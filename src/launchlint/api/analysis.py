@@ -114,6 +114,10 @@ class Analysis:
         """The example of a `size` that the API refuses, as a note if the code is not to blame."""
         return shapes.weigh_shape(self.finder, self._answers.run, example, size, launch)
 
+    def overlooked(self, launch: Launch, size: Term, most: int) -> Example | None:
+        """Values that take an axis of the grid over `most`, to which the host keeps another."""
+        return shapes.overlooked_axis(self.finder, launch, size, most)
+
     def tuned(self, example: Example, size: Term) -> Example:
         """The example, as a note if its user chose `size` and that sets only a launch's shape."""
         return shapes.weigh_choice(self.finder, self._answers.run, example, size)

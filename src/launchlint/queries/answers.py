@@ -10,7 +10,7 @@ from launchlint.facts.trace import Access, Guard, Launch, Trace
 from launchlint.ir.source import Span
 from launchlint.queries.alignment import check_alignment
 from launchlint.queries.bounds import check_bounds, is_plain, rests_on_data
-from launchlint.queries.contracts import Breach, breach
+from launchlint.queries.contracts import Breach, breach, in_plain_form
 from launchlint.queries.examples import UNDECIDED, Example, Finder, Outcome, own_copy
 from launchlint.queries.gaps import Coverage, Gap
 from launchlint.queries.own_bounds import tile_claims, weigh_own_array
@@ -109,7 +109,8 @@ class Answers:
 
     def breach(self, launch: Launch, access: Access) -> Breach | None:
         ways = list(each_choice(launch, access)) or [(launch, access)]
-        found = next(filter(None, (breach(self.finder, *way) for way in ways)), None)
+        breaches = (breach(self.finder, way, in_plain_form(way, each)) for way, each in ways)
+        found = next(filter(None, breaches), None)
         if found is None and any(tile_claims(launch, access)):
             return self._probes.first(launch, lambda finder, sized: breach(finder, sized, access))
         return found

@@ -11,9 +11,9 @@ from launchlint.queries.needs.wording import worded
 from launchlint.queries.preconditions import USUAL_SIZES
 from launchlint.queries.severity import Evidence
 from launchlint.records import NamedTuple
-from launchlint.solver.operators import ceil_div, exact_quotient, split_multiple
+from launchlint.solver.operators import ceil_div, exact_quotient, mod, split_multiple, unwrapped
 from launchlint.solver.prover import slope, upper_bound
-from launchlint.solver.rewriting import Evaluation
+from launchlint.solver.rewriting import Evaluation, Substitution
 from launchlint.solver.solving import flatten, relevant
 from launchlint.solver.terms import (
     INPUT_KINDS,
@@ -21,6 +21,8 @@ from launchlint.solver.terms import (
     TRUE,
     ZERO,
     Term,
+    Variable,
+    factors,
     in_order,
     polynomial,
     subterms,
@@ -40,6 +42,37 @@ class Breach(NamedTuple):
     by_own_guard: bool = False  # the kernel's guard says what the work is, and not the grid
 
 
+def _exact(term: Term) -> Term:
+    return unwrapped(term, 1)
+
+
+def in_plain_form(launch: Launch, access: Access) -> Access:
+    """The access where its index does not wrap, and its strides in bytes are whole elements."""
+    plain: dict[Term, Term] = {}
+    premises = []
+    for part in (atom for monomial in access.offset.parts for atom in factors(monomial)):
+        if part.op == "wrap":
+            plain[part] = part.args[0]
+            premises.append(part.equals(part.args[0]))
+        elif part.op == "div" and part.args[0].op == "var" and not part.args[1].parts:
+            stride, element = part.args
+            if stride.mentions("caller"):
+                plain |= {part: part, stride: part * element}
+                premises += (mod(stride, element).equals(0), part >= 1)
+    switches = _switches(launch, access.offset)
+    switches -= variables_of((*launch.guard, *launch.running, *access.guard))
+    choose = Substitution(dict.fromkeys(switches, 0))
+    guard = (*access.guard, *map(choose, dict.fromkeys(premises)))
+    return access._replace(offset=choose(Substitution(plain)(access.offset)), guard=guard)
+
+
+def _switches(launch: Launch, offset: Term) -> set[Variable]:
+    """Unknown values of the host that only choose between formulas. An example takes 0 for them."""
+    counted = set(subterms([offset], lambda term: term.op != "eq"))
+    unknown = (v for v in offset.variables if v.kind == "opaque" and v.id < launch.order)
+    return {v for v in unknown if v not in counted and v.low <= 0 <= v.high and v.axiom is TRUE}
+
+
 def _rounded_sizes(finder: Finder, launch: Launch, axis: int) -> Iterator[tuple[Term, Term]]:
     """Each `n` and `c` for which the grid is `ceil(n / c)`."""
     count = launch.grid[axis]
@@ -52,7 +85,7 @@ def _rounded_sizes(finder: Finder, launch: Launch, axis: int) -> Iterator[tuple[
         dividend, size = term.args
         for work in (dividend - size + 1, dividend, dividend + 1):
             # `n / c` is also `ceil((n - c + 1) / c)`, but nothing was rounded up there.
-            told = any(argument.value is work for argument in launch.arguments)
+            told = any(a.value is not None and _exact(a.value) is work for a in launch.arguments)
             rising = all(c > 0 for c in work.parts.values())
             plausible = told or (rising and 2 * work.value > -max(size.low, 2))
             if plausible and work.parts and (work, size) not in seen:

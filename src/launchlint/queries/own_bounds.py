@@ -31,9 +31,13 @@ def _guards(launch: Launch, access: Access) -> Iterator[tuple[Term, Term]]:
                     yield index, count
 
 
+def is_type_limit(condition: Term) -> bool:
+    return condition.op == "ge" and condition.args[0].value >= TYPE_LIMIT
+
+
 def _tested(access: Access) -> frozenset[Variable]:
     """What its guards test, other than that a loop's counters still fit their types."""
-    return variables_of(c for c in access.guard if c.op != "ge" or c.args[0].value < TYPE_LIMIT)
+    return variables_of(c for c in access.guard if not is_type_limit(c))
 
 
 def _counted(launch: Launch) -> dict[Claim, list[Access]]:

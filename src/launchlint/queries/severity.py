@@ -27,6 +27,7 @@ class Evidence(Enum):
     LOADED_DATA = "warning", "suitable data has to be loaded"
     UNFOLLOWED_SIZE = "warning", "a size that was not followed has a value that the code expects"
     UNFOLLOWED_CONDITION = "warning", "a condition on the way did not parse, or is opaque"
+    OVERLOOKED_AXIS = "warning", "the host expects so much work, as it tests another axis for it"
     IMPLIED_EXTENT = "warning", "the buffer's size is only what its launcher implies"
     COMPILER_CHOICE = (
         "warning",

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from launchlint.facts.trace import Access, Launch
-from launchlint.queries.examples import Example, Finder
+from launchlint.queries.examples import Example, Finder, Question
 from launchlint.queries.runs import Run
 from launchlint.queries.severity import Evidence
 from launchlint.solver.rewriting import Evaluation, Substitution
-from launchlint.solver.terms import FALSE, ONE, TRUE, Term, subterms, variables_of
+from launchlint.solver.terms import FALSE, ONE, OPAQUE_KINDS, TRUE, Term, subterms, variables_of
 
 _LONG_AGO = 2**16  # trips
 LARGEST_ORDINARY_INPUT = 2**17
@@ -40,13 +40,35 @@ def weigh_shape(
 
 def _is_expected(example: Example, size: Term, launch: Launch) -> bool:
     """Whether the code itself reckons with so much work, and has missed one place."""
-    if size in launch.grid:  # it keeps another axis within the very same limit
-        others = (axis for axis in launch.grid if axis is not size and axis.parts)
-        return any((axis < example(size)) in launch.guard for axis in others)
+    if size in launch.grid:
+        overlooked = Evidence.OVERLOOKED_AXIS in example.evidence
+        return overlooked or _limits_another_axis(launch, size, example(size) - 1)
     counts = variables_of(limit.limit for limit in launch.limits if limit.holds is not TRUE)
     one_block = all(axis is ONE for axis in launch.grid)  # for a kernel that is written for many
     modest = all(example(variable) <= LARGEST_CALLERS_SIZE for variable in example.inputs)
     return one_block and modest and example(size) > 0 and size.variables <= counts
+
+
+def _limits_another_axis(launch: Launch, size: Term, most: int) -> bool:
+    others = (axis for axis in launch.grid if axis is not size and axis.parts)
+    return any((axis <= most) in launch.guard for axis in others)
+
+
+def overlooked_axis(finder: Finder, launch: Launch, size: Term, most: int) -> Example | None:
+    """The host keeps one axis of the grid within a limit, and lets this one exceed it."""
+    if size not in launch.grid or not _limits_another_axis(launch, size, most):
+        return None
+    # Tests that were not followed may choose its formula, and any that the code offers will do.
+    tests = [t.args[0] for t in subterms([size]) if t.op == "ite"]
+    tests = [test for test in tests if test.mentions(*OPAQUE_KINDS)]
+    outermost = max(tests, key=lambda test: len(test.variables), default=None)
+    for taken in (TRUE,) if outermost is None else (~outermost, outermost):
+        choose = Substitution({taken: TRUE, ~taken: FALSE})
+        host, chosen = (*map(choose, launch.guard), taken), choose(size)
+        question = Question(chosen > most, host, least=(chosen,), reachable=True)
+        if isinstance(example := finder.examine(question), Example):
+            return example.resting_on(Evidence.OVERLOOKED_AXIS)
+    return None
 
 
 def each_choice(launch: Launch, access: Access) -> Iterator[tuple[Launch, Access]]:

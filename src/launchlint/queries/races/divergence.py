@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from launchlint.facts.findings import Reason
 from launchlint.facts.ordering import Barrier
 from launchlint.facts.trace import Guard
+from launchlint.queries.own_bounds import is_type_limit
 from launchlint.queries.races.absentees import missed_part
 from launchlint.queries.races.hazards import Divergence
 from launchlint.queries.races.inquiry import Inquiry
@@ -121,7 +122,9 @@ class Divergences:
 
     def _witness(self, barrier: Barrier, parting: Parting, *also: Term) -> Pair | None:
         first = (*parting.both, *parting.ahead, *parting.again)
-        fault = all_of((self._behind(parting), self._group(barrier, parting.kept), *also))
+        # A thread whose counter leaves its type has another fault, and does not stay behind.
+        fits = map(self._threads.other(parting.kept), filter(is_type_limit, parting.ahead))
+        fault = all_of((self._behind(parting), self._group(barrier, parting.kept), *fits, *also))
         return self._certain(Scene(parting.kept, first, parting.both, fault))
 
     def _certain(self, scene: Scene) -> Pair | None:

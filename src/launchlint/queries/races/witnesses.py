@@ -61,6 +61,9 @@ def lone_shapes(threads: Threads) -> list[Guard]:
     launch = threads.launch
     terms = [t for a in launch.accesses for t in (a.offset, *a.guard, *a.sources)]
     used = variables_of((*terms, *(c for barrier in launch.barriers for c in barrier.guard)))
+    tiled = variables_of(a.offset for a in launch.accesses if a.buffer.space == "shared")
+    if not tiled.isdisjoint(launch.thread_index):  # a group spans the axes of its tile
+        used -= {*launch.thread_index} - tiled
     axes = list(zip(launch.thread_index, launch.block, strict=True))
     count = sum(index in used for index, _ in axes)
     unused = [

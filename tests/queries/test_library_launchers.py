@@ -1,0 +1,84 @@
+"""Launchers and lone kernels that contradict themselves, in the forms that libraries use."""
+
+import pytest
+from linting import alarms, check_programs
+
+COLUMNS = """__global__ void k(const char *in, float *out, int columns, int bytes) {
+    int first = blockIdx.x * 8, column = threadIdx.y;
+    const float2 *own = (const float2 *)(in + bytes * first);
+    float value = %s ? own[column * (bytes / sizeof(float2)) + threadIdx.x].x : 0;
+    if (first + column < columns) out[(first + column) * 32 + threadIdx.x] = value;
+}
+void run(const char *in, float *out, int columns, int bytes) {
+    k<<<(columns + 7) / 8, dim3(32, 8)>>>(in, out, columns, bytes);
+}"""
+PAIRS = """__global__ void k(float *out, int rows, int stride) {
+    int row = 2 * blockIdx.x;
+    for (int j = 0; j < 2; j++)
+        if (threadIdx.x < 2 && %s) out[j * stride + row + threadIdx.x] = 0;
+}
+void run(float *out, long low, long high, long all, int home) {
+    int device;
+    cudaGetDevice(&device);
+    k<<<(high - low + 1) / 2, 32>>>(out, high - low, device == home ? all : high - low);
+}"""
+AXES = """bool is_dense();
+__global__ void k() {}
+void run(long rows, long columns, long planes) {
+    if (is_dense()) { rows *= columns; columns = 1; }
+    dim3 grid(columns, (rows + 3) / 4, planes);
+    if (%s) return;
+    k<<<grid, dim3(32, 4)>>>();
+}"""
+TILES = """__kernel void k(__global const float *in, __global float *out, int n, int stride) {
+    __local float tile[64];
+    int at = get_global_id(2) * stride, t = get_local_id(0);
+    for (int done = 0; done < n; done += 64, at += 64) {
+        if (t < 64) tile[t] = in[at + t];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (t == 0) out[at] = tile[1];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+}"""
+ARGUMENTS = """__global__ void k(long a, long b, long c) {}
+int main() {
+    %s a = 1; int b = 2, c = 3;
+    void *arguments[] = {
+        &a, &b, &c};
+    cudaLaunchKernel((void *)k, 1, 1, arguments, 0, 0);
+}"""
+UNROLLED = """__global__ void k(int *out) {
+    for (int step = 1; step < 16; step *= 2) out[step * 8 + threadIdx.x] = 0;
+}
+int main() { int *out; cudaMalloc(&out, 20 * sizeof(int)); k<<<1, 8>>>(out); }"""
+OVERRUN, ARGUMENT = "grid-overrun", "kernel-argument-mismatch"
+CASES = {
+    "stride-in-bytes": (COLUMNS % "true", [OVERRUN]),
+    "stride-in-bytes-guarded": (COLUMNS % "first + column < columns", []),
+    "unsigned-index": (PAIRS % "true", [OVERRUN]),
+    "unsigned-index-guarded": (PAIRS % "row + threadIdx.x < stride", []),
+    "one-axis-tested": (AXES % "grid.z > 65535", ["launch-limits"]),
+    "both-axes-tested": (AXES % "grid.z > 65535 || grid.y > 65535", []),
+    "no-axis-tested": (AXES % "false", []),
+    "tiles": (TILES, []),
+    "two-arguments": (ARGUMENTS % "long", [ARGUMENT] * 2),
+    "three-arguments": (ARGUMENTS % "int", [ARGUMENT]),
+}
+
+
+@pytest.fixture(scope="module")
+def reports(tmp_path_factory):
+    texts = {name: text for name, (text, _) in CASES.items()} | {"unrolled": UNROLLED}
+    programs = {n: {"a.cl" if "__kernel" in text else "a.cu": text} for n, text in texts.items()}
+    return check_programs(tmp_path_factory.mktemp("launchers"), programs, "--repairs", "--jobs=1")
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_alarms(reports, name):
+    assert [found["rule"] for found in alarms(reports[name])] == CASES[name][1]
+    assert not reports[name]["problems"]
+
+
+def test_what_is_used_of_a_buffer_covers_each_trip_of_an_unrolled_loop(reports):
+    [found] = alarms(reports["unrolled"])
+    assert found["help"].startswith("elements 8 to 71 are used of 20: ")
