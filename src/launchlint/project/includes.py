@@ -21,10 +21,17 @@ class Closure(NamedTuple):
     contested: bool = False  # other include paths might have found other files
 
 
+class _Step(NamedTuple):
+    include: Include  # as the disk spells it
+    path: str | None
+    rivals: int  # if it was not found: the project's files of that name
+
+
 class Includes:
     def __init__(self, inventory: Inventory, by_name: dict[str, list[str]]) -> None:
         self._inventory = inventory
         self._by_name = by_name
+        self._steps: dict[tuple[str, Include, tuple[str, ...]], _Step] = {}
         self._exists: dict[str, bool] = {}
         self._direct: dict[tuple[str, Include, tuple[str, ...]], str | None] = {}
         self._nearest: dict[tuple[str, str], tuple[str, ...]] = {}
@@ -45,14 +52,13 @@ class Includes:
         while pending:
             beside, wanted = pending.pop()
             for written in wanted:
-                include = self._spelled(beside, written, given)
+                key = beside, written, given
+                step = self._steps.get(key) or self._steps.setdefault(key, self._step(*key))
+                include, path, rivals = step
                 if include != written:
                     respelled[written.name] = include.name
-                path = self._search(beside, include, given)
-                namesakes = self._by_name.get(include.name.rpartition("/")[2], ())
-                if path is None and include.name not in stand_in_names():
-                    contested |= len(namesakes) > 1
-                if path is None and infer and (guess := self._infer(beside, include, folder)):
+                contested |= rivals > 1
+                if rivals and infer and (guess := self._infer(beside, include, folder)):
                     path = guess[0]
                     inferred.add(guess[1])
                 if path is None or path in files:
@@ -92,6 +98,13 @@ class Includes:
             self._nearest[key] = found[0] if found else ()
         return self._nearest[key]
 
+    def _step(self, beside: str, written: Include, given: tuple[str, ...]) -> _Step:
+        include = self._spelled(beside, written, given)
+        path = self._search(beside, include, given)
+        if path is not None or include.name in stand_in_names():
+            return _Step(include, path, 0)
+        return _Step(include, None, len(self._by_name.get(include.name.rpartition("/")[2], ())))
+
     def _spelled(self, beside: str, include: Include, folders: tuple[str, ...]) -> Include:
         """Windows takes backslashes and any letter case."""
         if "\\" in include.name:
@@ -119,12 +132,12 @@ class Includes:
 
     def _is_file(self, path: str) -> bool:
         if path not in self._exists:
-            self._exists[path] = os.path.exists(path) and not os.path.isdir(path)
+            self._exists[path] = self._inventory.is_file(path)
         return self._exists[path]
 
     def _infer(self, beside: str, include: Include, unit_folder: str) -> tuple[str, str] | None:
         """The project file that is meant, and the include path under which it has this name."""
-        if include.name in stand_in_names() or os.path.isabs(include.name):
+        if os.path.isabs(include.name):
             return None
         parts = os.path.normpath(include.name).split(os.sep)
         climbs = parts[0] == os.pardir

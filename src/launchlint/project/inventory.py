@@ -57,28 +57,29 @@ class Inventory:
         self._source = files
         self.text = files.text
         self.admits = files.admits
+        self.is_file = files.is_file
         self._cache = cache
         self._fingerprint = fingerprint
         self._gpu_words = gpu_words  # the functions that the configuration models
-        self._files: dict[str, File] = {}
+        self.files: dict[str, File] = {}  # those that are known so far
         self._outlines: dict[str, Outline] = {}
 
     def read_from(self, files: Files, cache: Cache, kept: Callable[[str], bool]) -> "Inventory":
         """Another inventory, which starts with what this one knows of the files that are kept."""
         other = Inventory(files, cache, self._fingerprint, self._gpu_words)
-        other._files = {path: file for path, file in self._files.items() if kept(path)}
+        other.files = {path: file for path, file in self.files.items() if kept(path)}
         other._outlines = {path: known for path, known in self._outlines.items() if kept(path)}
         return other
 
     def __getitem__(self, path: str) -> File:
-        file = self._files.get(path)
+        file = self.files.get(path)
         if file is None:
-            file = self._files[path] = _describe(self._source, path)
+            file = self.files[path] = describe(self._source, path)
         return file
 
     def is_unchanged(self, path: str) -> bool:
         """Whether it still is as this run first saw it."""
-        return _describe(self._source, path).digest == self[path].digest
+        return describe(self._source, path).digest == self[path].digest
 
     def outline(self, path: str) -> Outline:
         known = self._outlines.get(path)
@@ -110,7 +111,7 @@ class Inventory:
         return found
 
 
-def _describe(files: Files, path: str) -> File:
+def describe(files: Files, path: str) -> File:
     try:
         text = files.read(path)
     except OSError as error:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from copy import copy
 
 from launchlint.cache import Cache, digest, lowering_fingerprint
@@ -17,6 +18,7 @@ from launchlint.project.flags import Command, macro_name, spelled_out
 from launchlint.project.includes import Closure, Includes
 from launchlint.project.inventory import Include, Inventory, includes_in
 from launchlint.project.scripts import Scripts
+from launchlint.project.snapshot import Known, snapshot
 from launchlint.project.standins import stand_in_for_copy
 from launchlint.project.variants.targets import ARCHITECTURE, with_pins
 from launchlint.records import NamedTuple
@@ -24,6 +26,8 @@ from launchlint.source.boundary import Boundary
 from launchlint.source.files import Files
 from launchlint.source.paths import inside, kind_of, upwards
 from launchlint.source.python import is_python
+
+SNAPSHOT_FROM = 40  # source files; fewer are read as quickly as a snapshot
 
 
 class Recipe(NamedTuple):
@@ -57,7 +61,7 @@ class Layout:
         self._configured = frozenset(map(macro_name, options.defines))
         self._sources = frozenset(tree.sources)
         self._commands: dict[str, Command] = {}
-        self._found: dict[str, Closure] = {}
+        self._found: dict[str, tuple[str, ...]] = {}
         self._closures: dict[object, Closure] = {}
         self._recipes: dict[tuple[str, Command], Recipe] = {}
         self._texts: dict[str, str] = {}
@@ -65,7 +69,8 @@ class Layout:
         self._touching: dict[str, bool] = {}
         self.units: list[str] = []  # the files that are parsed by themselves
         self._covering: dict[str, list[str]] = {}
-        self._find_units()
+        with self._from_snapshot():
+            self._find_units()
 
     def edited(self, texts: Mapping[str, str], cache: Cache, tree: Tree | None = None) -> "Layout":
         """With other texts for some files, which include and are what they were before."""
@@ -96,7 +101,7 @@ class Layout:
 
     def contents(self, unit: str) -> tuple[str, ...]:
         """The unit's file and all that it may include."""
-        return (unit, *self._closure(unit).files)
+        return (unit, *self._included(unit))
 
     def touches_gpu(self, unit: str) -> bool:
         return any(map(self.file_touches_gpu, self.contents(unit)))
@@ -109,10 +114,7 @@ class Layout:
     def outermost(self, paths: list[str]) -> list[str]:
         """Those files that are needed for each of the others to be included by one."""
         included = {
-            self.real(other)
-            for path in paths
-            for other in self._closure(path).files
-            if other != path
+            self.real(other) for path in paths for other in self._included(path) if other != path
         }
         chosen: list[str] = []
         covered: set[str] = set()
@@ -128,7 +130,8 @@ class Layout:
     def recipe_with(self, unit: str, command: Command) -> Recipe:
         if is_python(unit) and (unit, command) not in self._recipes:
             request, text = self.scripts.request(unit), self.inventory[unit].digest
-            self._recipes[unit, command] = self._complete(request, self._closure(unit), text)
+            closure = self._closure_with(unit, command)
+            self._recipes[unit, command] = self._complete(request, closure, text)
         if (unit, command) not in self._recipes:
             closure = self.includes.as_compiled(
                 os.path.dirname(unit),
@@ -248,6 +251,20 @@ class Layout:
         key = digest("unit", self.fingerprint, request, closure, contents, included)
         return Recipe(request, closure, key)
 
+    def _from_snapshot(self) -> AbstractContextManager[None]:
+        tree, options = self.tree, self.options
+        if len(tree.sources) < SNAPSHOT_FROM or self.files.overlay:
+            return nullcontext()
+        reading = self.files.boundary, options._replace(notes=False, scenarios=False)
+        commands = [self._database.command(p) for p in tree.sources if p in self._database]
+        return snapshot(
+            Known(self.inventory.files, self._touching, self._found),
+            self.files,
+            self.cache,
+            digest("snapshot", self.fingerprint, tree.root, reading),
+            digest(tree.sources, sorted(tree.by_name.items()), commands),
+        )
+
     def _find_units(self) -> None:
         readable = [path for path in self.tree.sources if self.inventory[path].digest]
         compiled = [path for path in readable if kind_of(path) != "header"]
@@ -297,13 +314,13 @@ class Layout:
         forced = (Include(path, True) for path in command.preincludes)
         return () if is_python(unit) else (*forced, *self.inventory[unit].includes)
 
-    def _closure(self, unit: str) -> Closure:
-        """Every file has one, so the build is evaluated only where it could make a difference."""
+    def _included(self, unit: str) -> tuple[str, ...]:
+        """Every file is asked, so the build is evaluated only where it could make a difference."""
         if unit not in self._found:
             plain = None if unit in self._database else self._closure_with(unit, Command())
             if plain is None or plain.contested or self._builds.may_force_includes(unit):
                 plain = self._closure_with(unit, self._command(unit))
-            self._found[unit] = plain
+            self._found[unit] = plain.files
         return self._found[unit]
 
     def _closure_with(self, unit: str, command: Command) -> Closure:

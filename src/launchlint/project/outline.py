@@ -8,13 +8,15 @@ import re
 
 from launchlint.platforms import GPU_WORDS
 from launchlint.records import NamedTuple
+from launchlint.source.tokens import REST_OF_LINE
 
 _SKIPPED = re.compile(
-    r"""//(?:[^\n\\]++|\\.)*+ | /\*.*?(?:\*/|\Z) | R"([^\s()\\"]{0,16})\(.*?(?:\)\1"|\Z)
+    f"//{REST_OF_LINE}"
+    r""" | /\*.*?(?:\*/|\Z) | R"([^\s()\\"]{0,16})\(.*?(?:\)\1"|\Z)
       | "((?:[^"\\\n]++|\\.)*+)" | '(?:[^'\\\n]|\\.){1,10}'""",
     re.DOTALL | re.VERBOSE,
 )
-_STRUCTURE = re.compile(r"[{}]|\#[ \t]*(\w*)(?:[^\n\\]++|\\[ \t]*\n|\\.)*+", re.DOTALL)
+_STRUCTURE = re.compile(rf"[{{}}]|\#[ \t]*(\w*){REST_OF_LINE}")
 _WORD = re.compile(r"[^\W\d]\w*+")
 _CALLED = re.compile(r"\b(\w++)\s*+(?:<[^()]{0,200}>\s*+)?\(")
 _DECLARED = re.compile(r"\b(\w++)\s*+(?:[=,\[()]|$)")
@@ -26,6 +28,7 @@ _NO_DEFINITION = re.compile(r"\s*(?:typedef|using)\b|\s*extern\b(?!\s*\"\")[^=]*
 _KERNEL = re.compile(r"\b(?:__global__|__kernel|kernel\s+(?:void|__attribute__))\b")
 _LAUNCH = re.compile(r"<<(?<!<<<)(?<!operator<<)[ \t]*<(?!<)")
 _OPTIONAL_CUDA = re.compile(r"__CUDACC__|__NVCC__|\#[ \t]*(?:define|ifn?def)[ \t]+__global__")
+_GPU_WORD = re.compile("|".join(GPU_WORDS))
 _TYPE_WORDS = frozenset(("void", "bool", "char", "int", "long", "unsigned", "float", "double"))
 _MAX_HEAD = 8000  # characters before a brace that may belong to its declaration
 
@@ -68,7 +71,7 @@ def outline(text: str, header: bool) -> Outline:
         frozenset(scan.kernels),
         frozenset(_WORD.findall(" ".join(scan.active))) if header else words,
         frozenset(word for word in quoted if word and " " not in word),
-        cuda or any(word.startswith(GPU_WORDS) for word in words),
+        cuda or any(map(_GPU_WORD.match, words)),
         cuda,
         cuda and bool(_OPTIONAL_CUDA.search(code)),
     )

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from launchlint.frontend.clang.request import ParseRequest
 from launchlint.project.discovery import Tree
-from launchlint.source.paths import inside, kind_of
+from launchlint.source.paths import inside, kind_of, relative, rings
 from launchlint.source.python import MAKES_KERNELS, is_library
 
 # An extension's callers are followed into the files that import them only in a small project.
@@ -37,15 +37,17 @@ class Scripts:
         if not tree.scripts:
             return []
         others = [path for path in tree.selected if kind_of(path)]
-        names = {os.path.basename(path) for path in others if kind_of(path) in ("cuda", "opencl")}
-        bound = {
-            name for name, units in self.exports.items() if not tree.selected.isdisjoint(units)
-        }
+        kernels: dict[str, list[str]] = {}  # by name
+        for path in others:
+            if kind_of(path) in ("cuda", "opencl"):
+                kernels.setdefault(os.path.basename(path), []).append(path)
+        unselected = [path for path in tree.scripts if path not in tree.given_scripts]
+        bound = {name for path in others for name in self._exported_by(path)} if unselected else ()
         loaders = [
             path
-            for path in tree.scripts
-            if path not in tree.given_scripts
-            and (any(name in self._text(path) for name in names) or self._exports_in(path) & bound)
+            for path in unselected
+            if self._may_load(path, kernels)
+            or (bound and self._exports_in(path).intersection(bound))
         ]
         reached = _closure([*self.affected, *loaders], self.imports)
         makers = [path for path in reached if MAKES_KERNELS.search(self._text(path))]
@@ -66,8 +68,7 @@ class Scripts:
         """The names that the project's extensions give to Python, each with the files that do."""
         found: dict[str, dict[str, None]] = {}
         for path in self._tree.sources if self._tree.scripts else ():
-            text = self._text(path) if kind_of(path) in ("cuda", "c++") else ""
-            for name in _EXPORT.findall(text) if any(word in text for word in _BINDS) else ():
+            for name in self._exported_by(path):
                 found.setdefault(name, {})[path] = None
         return {name: tuple(paths) for name, paths in found.items()}
 
@@ -86,10 +87,27 @@ class Scripts:
             )
         return self._imports[path]
 
+    def _exported_by(self, path: str) -> list[str]:
+        text = self._text(path) if kind_of(path) in ("cuda", "c++") else ""
+        return _EXPORT.findall(text) if any(word in text for word in _BINDS) else []
+
+    def _may_load(self, script: str, kernels: dict[str, list[str]]) -> bool:
+        """It names one of the files, and nothing shows that it means another of that name."""
+        text, folder = self._text(script), os.path.dirname(script)
+        for name in filter(text.__contains__, kernels):
+            if not re.search(rf"(?<![\w-]){re.escape(name)}\b", text):
+                continue
+            nearest = rings(folder, {*kernels[name], *self._tree.by_name.get(name, ())})[0]
+            for path in kernels[name]:
+                way = relative(os.path.dirname(path), folder).split("/")
+                if nearest == (path,) or all(step in text for step in way if step != os.pardir):
+                    return True
+        return False
+
     def _exports_in(self, path: str) -> frozenset[str]:
         """Those that it calls on a module, or imports and calls."""
         if path not in self._exports_named:
-            text = self._text(path) if self.exports else ""
+            text = self._text(path)
             found = self.exports.keys() & _CALLED.findall(text) if "torch" in text else set()
             imported = (
                 {word for each in _IMPORT.findall(text) for word in _WORD.findall(each[2])}

@@ -18,6 +18,8 @@ class Spellings:
         """The name as the disk has it; unchanged if no file, or more than one, could be meant."""
         parts = name.split("/")
         namesakes = self._by_lower_name.get(parts[-1].lower(), ())
+        if not namesakes:
+            return self._stand_ins.get(name.lower(), name)
         named = [part for part in parts if part not in ("", os.curdir, os.pardir)]
         ending = os.sep.join(("", *named)).lower()
         found = [path for path in namesakes if path.lower().endswith(ending)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from launchlint.records import NamedTuple
 from launchlint.source.paths import inside, kind_of
@@ -19,11 +19,11 @@ class Boundary(NamedTuple):
     named: tuple[str, ...] = ()  # other folders that the user asked to have read
     mixed: tuple[str, ...] = ()  # such as a home: only its source files, and none of its links
 
-    def holds(self, path: str) -> bool:
+    def holds(self, path: str, resolve: Callable[[str], str] = os.path.realpath) -> bool:
         """Whether the file's text may be printed or copied."""
         if "\0" in path:
             return False
-        real = os.path.realpath(path)
+        real = resolve(path)
         folders = (*self.roots, *self.named, *(self.mixed if kind_of(real) else ()))
         return any(_belongs(real, folder) for folder in folders)
 

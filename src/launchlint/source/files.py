@@ -46,23 +46,34 @@ class Files:
     def __init__(
         self, overlay: Iterable[tuple[str, str]] = (), boundary: Boundary | None = None
     ) -> None:
-        self._boundary = boundary
+        self.boundary = boundary
         self._admitted: dict[str, bool] = {}
+        self._real_folders: dict[str, str] = {}
         self.overlay = dict(overlay)  # by absolute path: text that stands in for the disk's
         self._lines: dict[str, list[str]] = {}
         self.stamps: dict[str, Stamp] = {}  # of each file, when it was first read
+        self.probed: dict[str, bool] = {}  # other paths that were looked for: whether they exist
 
     def with_texts(self, texts: Mapping[str, str]) -> Files:
-        other = Files({**self.overlay, **texts}.items(), self._boundary)
+        other = Files({**self.overlay, **texts}.items(), self.boundary)
         other._admitted, other.stamps = self._admitted, self.stamps
         return other
 
     def admits(self, path: str) -> bool:
-        if self._boundary is None or path in self.overlay:
+        if self.boundary is None or path in self.overlay:
             return True
         if path not in self._admitted:
-            self._admitted[path] = self._boundary.holds(path)
+            self._admitted[path] = self.boundary.holds(path, self._real)
         return self._admitted[path]
+
+    def _real(self, path: str) -> str:
+        """Most files share their folder with others, and are no links."""
+        folder, name = os.path.split(path)
+        if name in ("", os.curdir, os.pardir) or os.path.islink(path):
+            return os.path.realpath(path)
+        if folder not in self._real_folders:
+            self._real_folders[folder] = os.path.realpath(folder)
+        return os.path.join(self._real_folders[folder], name)
 
     def read(self, path: str, most: int = MAX_FILE_BYTES) -> str:
         """The text, with `\\n` line ends. Raises OSError, with the cause in `strerror`."""
@@ -70,7 +81,9 @@ class Files:
             return self.overlay[path]
         if self.overlay and (text := self.overlay.get(os.path.realpath(path))) is not None:
             return text
+        self.probed[path] = False
         status = os.stat(path)
+        del self.probed[path]
         self.stamps.setdefault(path, _stamp(status))
         if not self.admits(path):
             raise OSError(errno.EACCES, f"it leads {OUTSIDE}", path)
@@ -82,7 +95,14 @@ class Files:
         return _python_text(data, most) if is_python(path) else decode(data, most)
 
     def exists(self, path: str) -> bool:
-        return path in self.overlay or os.path.exists(path)
+        return path in self.overlay or self.on_disk(path)
+
+    def on_disk(self, path: str) -> bool:
+        found = self.probed[path] = os.path.exists(path)
+        return found
+
+    def is_file(self, path: str) -> bool:
+        return self.on_disk(path) and not os.path.isdir(path)
 
     def text(self, path: str) -> str:
         """A file that cannot be read is empty."""
@@ -126,7 +146,8 @@ def decode(data: bytes, most: int = MAX_FILE_BYTES) -> str:
     _check_size(len(data), most)
     encoding, text = read_as(data)
     text = text.removesuffix("\x1a")  # DOS tools end a file with this
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     if len(_CONTROL.findall(text, 0, _SAMPLED)) > _SAMPLED // 20:
         raise OSError(errno.EILSEQ, "not a text file")
     return text if encoding.startswith(("ascii", "utf")) else _HALF_A_CHARACTER.sub("?", text)

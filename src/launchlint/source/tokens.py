@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 CONTINUATION = re.compile(r"\\[ \t\r]*\n")  # compilers allow the spaces that editors leave
-REST_OF_LINE = rf"(?:{CONTINUATION.pattern}|[^\n])*"
+REST_OF_LINE = rf"[^\n\\]*(?:(?:{CONTINUATION.pattern}|\\)[^\n\\]*)*"
 COMMENT = rf"//{REST_OF_LINE}|/\*[\s\S]*?(?:\*/|\Z)"
 _RAW_STRING = r'R"(?P<mark>[^\s()\\]{0,16})\([\s\S]*?\)(?P=mark)"'
 _STRING = rf'"(?:[^"\\\n]|{CONTINUATION.pattern}|\\.)*+"'

@@ -126,7 +126,7 @@ def _label(scope: Scope, node: Cursor) -> list[ir.Stmt]:
 
 def _jump(scope: Scope, node: Cursor) -> list[ir.Stmt]:
     if node.kind == kinds.GOTO:
-        label = node.children[0].spelling if node.children else ""  # its statement did not parse
+        label = node.children[0].spelling if node.children else "?"  # its statement is lost
         return [ir.Jump("goto", label, scope.span(node))]
     return [ir.Jump("break" if node.kind == kinds.BREAK else "continue", "", scope.span(node))]
 

@@ -186,7 +186,7 @@ class _Interpreter:
             modules = items(self._variables.get("CMAKE_MODULE_PATH", ""))
             names = [first, *(os.path.join(each, first + ".cmake") for each in modules)]
             paths = (absolute(folder.path, name) for name in names)
-            if found := next(filter(os.path.isfile, paths), None):
+            if found := next(filter(self._evaluation.files.files.is_file, paths), None):
                 self._include(found)
         elif call.name == "message" and first == "FATAL_ERROR":
             raise Refused

@@ -71,7 +71,7 @@ class BuildFiles:
         if UNKNOWN in pattern or "\0" in pattern or not inside(pattern, self.root):
             return None
         if self.root + fixed == pattern:
-            return [pattern] if os.path.exists(pattern) else []
+            return [pattern] if self.files.on_disk(pattern) else []
         start = self.root + fixed
         first, last = (bisect_left(self._paths, start + end) for end in ("", "\U0010ffff"))
         wanted = pattern[len(start) :].replace("**" + os.sep, "*")

@@ -62,6 +62,7 @@ class Builds:
         self._ways: dict[tuple[str, str, Flipped], list[Way]] = {}
         self._usual: dict[str, tuple[str, Flipped] | None] = {}
         self._abandoned: set[str] = set()
+        self._forcing: dict[str, bool] = {}
         self._with_nameless_macro: set[tuple[str, str]] = set()  # sources, each with its build
 
     def usual(self, source: str) -> Command:
@@ -123,8 +124,13 @@ class Builds:
             yield from ((path, flipped) for flipped in islice(flips, most))
 
     def may_force_includes(self, source: str) -> bool:
-        texts = map(self._files.text, self.candidates(source))
-        return any(_FORCED_INCLUDE.search(text) for text in texts if "-include" in text)
+        return any(map(self._forces_includes, self.candidates(source)))
+
+    def _forces_includes(self, path: str) -> bool:
+        if path not in self._forcing:
+            text = self._files.text(path)
+            self._forcing[path] = "-include" in text and bool(_FORCED_INCLUDE.search(text))
+        return self._forcing[path]
 
     def candidates(self, source: str) -> Iterator[str]:
         if kind_of(source) not in ("cuda", "c", "c++"):

@@ -40,7 +40,7 @@ def _goals_of(path: str, evaluation: Evaluation) -> _Goals:
     """With the variables that the Makefile above it hands down."""
     folder, files = os.path.dirname(path), evaluation.files
     above = (os.path.join(f, n) for f in list(upwards(folder, files.root))[1:] for n in NAMES)
-    parent = next(filter(os.path.isfile, above), None)
+    parent = next(filter(files.files.is_file, above), None)
     evaluation.read.update([parent] if parent else [])
     if parent is None or not _HANDS_DOWN.search(files.text(parent)):
         return _Goals(Makefile(path, evaluation, {}, {}))
@@ -111,7 +111,8 @@ class _Goals:
     def _located(self, name: str) -> str | None:
         makefile = self.makefile
         names = (os.path.join(folder, name) for folder in ("", *makefile.searched))
-        return next((n for n in names if os.path.exists(os.path.join(makefile.folder, n))), None)
+        exists = makefile.evaluation.files.files.on_disk
+        return next((n for n in names if exists(os.path.join(makefile.folder, n))), None)
 
     def _follow(
         self, rule: Rule, target: str, needed: list[str], specific: tuple[Statement, ...]
