@@ -81,9 +81,13 @@ class Benchmark:
             (copy / ".git").mkdir()
         return copy, sorted(path.relative_to(copy) for path in copy.rglob("*.cu"))
 
-    def after_edit(self, tree: Path, edited: Path, path: str | Path, cache: Path) -> Run:
+    def after_edit(
+        self, tree: Path, edited: Path, path: str | Path, cache: Path, moved: bool = False
+    ) -> Run:
+        """The edit adds a variable. With `moved`, it also moves all the file's code down a line."""
         original = (tree / edited).read_bytes()
-        (tree / edited).write_bytes(original + b"\nint edited_%d;\n" % time.time_ns())
+        text = original.replace(b"\n", b"\n\n", moved)
+        (tree / edited).write_bytes(text + b"\nint edited_%d;\n" % time.time_ns())
         run = self.check(tree, path, cache)
         (tree / edited).write_bytes(original)
         return run
@@ -148,11 +152,12 @@ class Benchmark:
 
     def hook(self) -> Iterator[list[str]]:
         tree, files = self.copy_of_tree()
-        cold, warm, theirs = [], [], []
+        cold, warm, moved, theirs = [], [], [], []
         for number, path in enumerate(self.sample(files, self.arguments.edits)):
             cache = self.scratch / f"hook-cache-{number}"
             cold.append(self.check(tree, path, cache))
             warm.append(self.after_edit(tree, path, path, cache))
+            moved.append(self.after_edit(tree, path, path, cache, moved=True))
             theirs.append(self.tidy(tree, path))
         worst = max(ours.wall / other.wall for ours, other in zip(warm, theirs, strict=True))
         self.notes.append(
@@ -160,6 +165,7 @@ class Benchmark:
         )
         yield ratio("hook, cold : clang-tidy", typical(cold), typical(theirs), 0.5)
         yield ratio("hook, file edited : clang-tidy", typical(warm), typical(theirs), 0.25)
+        yield ratio("hook, all its code moved : clang-tidy", typical(moved), typical(theirs), 0.25)
 
     def files(self) -> Iterator[list[str]]:
         size = self.arguments.size

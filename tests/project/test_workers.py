@@ -2,15 +2,18 @@ import os
 import signal
 import sys
 import time
+from contextlib import closing
 
 import pytest
 from project.scratch import CALLER, KERNEL, LAUNCHER
 
 from launchlint.frontend import unit as frontend
+from launchlint.linking.symbols import plain_name
 from launchlint.processes import child, serving
 from launchlint.processes.pool import Failure, Pool, Task
 from launchlint.processes.serving import Limits
 from launchlint.run import scheduler
+from launchlint.run.outcomes import Analyse
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 PARSER_CRASH = "cannot be parsed: the process crashed (SIGSEGV); it may be nested too deeply"
@@ -57,6 +60,45 @@ def test_closing_early_leaves_no_children():
     for each in busy:
         with pytest.raises(ProcessLookupError):
             os.kill(each, 0)
+
+
+LOADED = []
+
+
+def load():
+    LOADED.append(os.getpid())
+
+
+def loaders(message, announce):
+    return LOADED
+
+
+@pytest.mark.parametrize("meanwhile", [False, True])
+def test_what_is_shared_is_loaded_once_and_inherited(meanwhile):
+    LOADED.clear()
+    with closing(Pool(loaders, 2, Limits())) as pool:
+        pool.share(load, meanwhile)
+        assert dict(pool.run([Task(None, 60)])) == {0: [] if meanwhile else [os.getpid()]}
+        pool.share(load)
+        assert [found for _, found in pool.run([Task(None, 60)] * 2)] == [[os.getpid()]] * 2
+
+
+def test_one_files_entry_points_start_longest_first_on_every_core(probed, monkeypatch):
+    given, assign = [], Pool._assign
+
+    def noted(pool, worker, position, task):
+        if isinstance(task.message, Analyse):
+            given.append((plain_name("", task.message.entry.key), worker.process.pid))
+        assign(pool, worker, position, task)
+
+    monkeypatch.setattr(Pool, "_assign", noted)
+    launch = "fill<<<1, 8>>>(0);\n"
+    bodies = {"a": launch, "b": "many();", "c": launch * 2}
+    text = f"{KERNEL}static void many() {{ {launch * 3} }}\n"
+    text += "".join(f"void {name}() {{ {body} }}\n" for name, body in bodies.items())
+    probed.write({"k.cu": text}).check(jobs=2)
+    assert [name for name, _ in given] == ["b", "c", "a"]
+    assert given[0][1] != given[1][1]
 
 
 def test_without_fork_workers_are_fresh(scratch, monkeypatch):

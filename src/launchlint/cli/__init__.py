@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from launchlint.processes.signals import Interruption
 
@@ -13,13 +15,24 @@ _INTERRUPTED = 130
 
 
 def main() -> None:
-    # What the imports allocate lives to the end, so collecting is wasted, now and at exit.
+    # What the imports allocate lives to the end, so collecting is wasted.
     gc.set_threshold(200_000, 50, 50)
     interruption = Interruption()
     interruption.listen()
+    status: list[int] = []
+    atexit.register(_leave, status)  # now, so that the handlers of plugins come before it
     code = run(sys.argv[1:])
-    gc.freeze()
-    sys.exit(interruption.status or code)
+    status.append(interruption.status or code)
+    sys.exit(status[0])
+
+
+def _leave(status: list[int]) -> None:
+    """Taking the modules apart would be a twentieth of a small run."""
+    if status:
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            with suppress(OSError, ValueError):
+                stream.flush()
+        os._exit(status[0])
 
 
 def run(arguments: Sequence[str]) -> int:
