@@ -3,6 +3,8 @@
 import pytest
 from engine.outcomes import batch, device, host
 
+CLEARED = "int a[9]; memset(a + 2, 0, 24);"
+MEMSET = "#include <cstring>"
 CASES = {
     "union-halves": (
         "unknown",
@@ -23,6 +25,14 @@ CASES = {
     "bit-field-neighbour": (
         "unknown",
         device("struct { unsigned a : 8, b : 8; } s; s.a = 200; s.b = 1; d[s.a] = 0;"),
+    ),
+    "one-path-splits-a-cleared-range": (
+        "safe",
+        host(CLEARED + "if (n) a[3] = 7; at<<<1, 1>>>(d, a[5] + a[3]);", MEMSET),
+    ),
+    "one-path-overwrites-part-of-a-cleared-range": (
+        "unknown",
+        host(CLEARED + "if (n) memcpy(a + 4, argv[2], 8); at<<<1, 1>>>(d, a[5]);", MEMSET),
     ),
     "symbolic-store": ("unknown", device("int a[4] = {}; a[t & 3] = 500; d[a[2]] = 0;")),
     "two-symbolic-stores": (

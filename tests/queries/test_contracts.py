@@ -90,6 +90,22 @@ SETTLED = {
         ["rows % 4 == 0", FLOATS.format("(rows*rows - rows + 7) / 4")],
     ),
     "object-that-is-asked-for-more": (holder("n"), ["n <= rows", "`sums` needs rows >= n"]),
+    "counted-from-one": (
+        raw("out[table[i] - 1] = 0;"),
+        [
+            "`table` needs at least rows*cols elements of `int`",
+            FLOATS.format("max(table)"),
+            "no value in `table` may be below 1",
+        ],
+    ),
+    "search": (
+        raw("int k = 0; while (k + 1 < cols && out[k] > 0) k++; out[k] = 0;"),
+        [FLOATS.format("cols")],
+    ),
+    "count": (
+        raw("int n = 0; for (int k = 0; k < cols; k++) if (out[k] > 0) out[n++] = 0;"),
+        [FLOATS.format("cols")],
+    ),
     "gather": (
         raw("out[table[i]] = 0;"),
         [

@@ -12,6 +12,9 @@ for (int half = 32; half >= 1; half /= 2) {{
     __syncthreads();
 }}
 d[found[0]] = 0;"""
+QUEUE = """int size = 0, worst = 0;
+for (int k = 0; k < 999; k++) if (size %s n && data[k]) { if (data[k + 1]) worst = size; size++; }
+d[worst] = 0;"""
 SIZED = "if (n < 1 || n > 4096) return 1; d = ints(n);"
 
 
@@ -27,9 +30,11 @@ PROVED = {
     "loop": device(search() + "d[best] = 0;", setup=SIZED),
     "tested-for-none": device(search("-1") + "if (best >= 0) d[best] = 0;", setup=SIZED),
     "shared": reduction(),
+    "queue": device(QUEUE % "<", setup=SIZED),
 }
 FAULTY = {
     "none-is-used": device(search("-1") + "d[best] = 0;", setup=SIZED),
+    "queue-is-full": device(QUEUE % "<=", setup=SIZED),
     "one-further": device(search(new="k + 1") + "d[best] = 0;", setup=SIZED),
     "grows": device(search(new="best + k") + "d[best] = 0;", setup=SIZED),
     "starts-at-the-thread": reduction(first="t"),

@@ -76,8 +76,10 @@ def settle(
     if not contract.is_possible():
         return Settlement()
     texts = list(worded(launch, contract, unbounded))
-    sentences = dict.fromkeys(text.sentence for text in texts if text)
-    checks = dict.fromkeys(text.code for text in texts if text and text.code)
+    always = {text.sentence for text in texts if text}
+    needed = [text for text in texts if text and text.sentence.rpartition(", if ")[0] not in always]
+    sentences = dict.fromkeys(text.sentence for text in needed)
+    checks = dict.fromkeys(text.code for text in needed if text.code)
     return Settlement(complete and None not in texts, tuple(sentences), tuple(checks))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 
@@ -16,6 +17,7 @@ from launchlint.queries.severity import Evidence, severity_of
 MAX_KERNELS_NAMED = 3
 MAX_OTHER_LAUNCHES = 3
 _WITHIN_BUFFERS = ("grid-underrun", "stale-host-read")
+_NAMELESS = re.compile(r"\?(?!.* : )")
 _MEMORY_FAULT = Reason("faulty", "it has a fault, so its threads may touch any memory")
 
 
@@ -182,6 +184,8 @@ def _as_written(found: Finding, known: dict[Span, Site]) -> Finding:
 def _requiring(report: LaunchReport, notes: Sequence[Finding]) -> LaunchReport:
     """A launch that has an unchecked precondition is not safe, and says what it needs."""
     needs = dict.fromkeys(part for found in notes for part in found.requires.split(" and "))
+    if report.settled:  # its contract has names for what a note leaves as `?`
+        needs = {need: None for need in needs if not _NAMELESS.search(need)}
     report = report._replace(requirements=tuple(needs | dict.fromkeys(report.requirements)))
     if notes and report.verdict == "safe":
         reason = Reason("unchecked-input", notes[0].message, notes[0].help, notes[0].span)

@@ -22,12 +22,12 @@ class Term(Protocol):
     def parts(self) -> Mapping[Any, int]: ...
 
 
-def show(term: Term) -> str:
+def show(term: Term, most: int = MAX_SHOWN_CHARACTERS) -> str:
     """The term as text, or "..." if it is too large to be of use to a reader."""
     if _is_large(term):
         return "..."
     text = _show(term)
-    return text if len(text) <= MAX_SHOWN_CHARACTERS else "..."
+    return text if len(text) <= most else "..."
 
 
 def _is_large(term: Term) -> bool:

@@ -210,7 +210,8 @@ def merged(contents: Contents, condition: Term, other: Contents) -> Contents:
             elif twin is not None and twin.size == cell.size and isinstance(twin.value, Filler):
                 result = overwritten(result, at, cell.size, _either(cell.value, twin.value))
             else:
-                result = overwritten(result, at, cell.size, filler("data"))
+                kept = cell.value if _has_no_other_filler(theirs, at, cell) else filler("data")
+                result = overwritten(result, at, cell.size, kept)
     for at, cell in scalars.items():
         value = cell.value
         if contents.cells.get(at) is not other.cells.get(at):
@@ -234,6 +235,14 @@ def merged(contents: Contents, condition: Term, other: Contents) -> Contents:
         made = {id(store) for store in contents.stores}
         result.stores = contents.stores + tuple(s for s in other.stores if id(s) not in made)
     return result
+
+
+def _has_no_other_filler(contents: Contents, start: int, filled: Cell) -> bool:
+    """A store on one path splits a range, and leaves the rest of it as it was."""
+    found = contents.overlapping(start, start + filled.size)
+    covered = sum(min(at + c.size, start + filled.size) - max(at, start) for at, c in found)
+    alike = all(c.value == filled.value for _, c in found if isinstance(c.value, Filler))
+    return alike and (covered == filled.size or contents.fill == filled.value)
 
 
 def _common_formulas(contents: Contents, condition: Term, other: Contents) -> Iterator[Formula]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
 from itertools import islice
 
 from launchlint.solver.intervals import Bounds
@@ -40,6 +41,8 @@ class Ceilings:
                 term = bounds.simplify(condition.args[0])
                 if not _is_vast(term):
                     facts += (term, -term) if condition.op == "eq" else (term,)
+            elif condition.op == "or" and condition.mentions("opaque"):
+                facts += _either_bound(condition, bounds)
         self._facts = tuple(facts)
 
     def candidates(self, term: Term) -> list[Term]:
@@ -95,7 +98,8 @@ class Ceilings:
         op, args, bounds = atom.op, atom.args, self._bounds
         if op == ("min" if sign > 0 else "max") or op == "group":
             yield from sorted(args, key=lambda argument: not is_fixed(argument))
-        elif op == "div" and is_fixed(args[1]) and bounds.range(args[1])[0] >= 1:
+        elif op == "div" and is_fixed(args[1]) and bounds.range(args[1])[0] >= 0:
+            # That a thread may divide by zero is an obstacle of its own.
             for top in islice(self._above(args[0] * sign, facts), 2):
                 yield _divided(top * sign, args[1])
         elif op == "mod" and sign > 0 and bounds.range(args[1])[0] >= 1:
@@ -127,15 +131,25 @@ class Ceilings:
             known = (condition.args[0],) if condition.op == "ge" else ()
             if not self._bounds.contradictory:
                 case = self._bounds.simplify(replace(term))
-                tops.append(
-                    least(list(islice(self._above(case, (*known, *map(replace, facts))), 2)))
-                )
+                rest = map(self._bounds.simplify if is_fixed(test) else replace, facts)
+                tops.append(least(list(islice(self._above(case, (*known, *rest)), 2))))
             self._bounds = outer
         found = [top for top in tops if top is not None]
         if len(found) == len(tops) == 1:
             yield found[0]
         elif len(found) == 2:
             yield ite(test, *found) if is_fixed(test) else self._bounds.simplify(maximum(*found))
+
+
+def _either_bound(condition: Term, bounds: Bounds) -> Facts:
+    """A loop has made no trip, or its last one was within its bound."""
+    moving = [variable for variable in condition.variables if not is_fixed(variable)]
+    if len(moving) != 1 or any(part.op != "ge" for part in condition.args):
+        return ()
+    tops = [part.args[0] + moving[0] for part in condition.args]
+    if not all(is_fixed(top) and not _is_vast(top) for top in tops):
+        return ()
+    return (bounds.simplify(reduce(maximum, tops)) - moving[0],)
 
 
 def _is_vast(term: Term) -> bool:
@@ -154,11 +168,13 @@ def least(candidates: Sequence[Term]) -> Term | None:
     if not candidates:
         return None
 
-    def lowest(size: int) -> Term:
-        def value(term: Term) -> int:
-            return Evaluation({v: min(max(size, v.low), v.high) for v in term.variables})(term)
+    def lowest(size: int) -> Iterator[Term]:
+        values = [
+            Evaluation({v: min(max(size, v.low), v.high) for v in term.variables})(term)
+            for term in candidates
+        ]
+        first, *alike = (t for t, v in zip(candidates, values, strict=True) if v == min(values))
+        yield first
+        yield from (term for term in alike if term.variables.isdisjoint(first.variables))
 
-        return min(candidates, key=value)
-
-    small, large = map(lowest, SAMPLES)
-    return small if small is large else minimum(small, large)
+    return reduce(minimum, dict.fromkeys(term for size in SAMPLES for term in lowest(size)))

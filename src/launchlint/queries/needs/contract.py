@@ -28,7 +28,7 @@ from launchlint.solver.terms import (
     variables_of,
 )
 
-_LOWEST_DATA = (-1, 0)  # -1 is how tables of indices write "none"
+_LOWEST_DATA = (-1, 0, 1)  # tables of indices write "none" as -1, and some count from 1
 _INT_MAX = 2**31 - 1
 
 
@@ -182,6 +182,7 @@ class Contract:
         launch = self._launch
         known = [*launch.guard, *launch.running, *guard, *self._origins.facts([term])]
         once = [first for first, tests in self._once.items() if tests.issubset(guard)]
+        known += (variable.axiom for variable in in_order(term.variables))
         conditions = [*once, *flatten(self._finder.ordinary(known, term))]
         yield conditions, []
         loaded = self._loaded(variables_of([term, *guard]))
@@ -272,7 +273,8 @@ class Contract:
             and all(v.is_member for v in (need - have).variables)
         ):
             return None  # the object disagrees with itself
-        plain = not have.parts and len(need.variables) == 1  # one size against a fixed array
+        # One size, or the lesser of two, against a fixed array.
+        plain = not have.parts and (len(need.variables) == 1 or need.op == "min")
         allowed = restrict or loaded or plain or _is_given(buffer.axis_of or buffer)
         return [Clause("size", buffer, need, have, unit)] if allowed else None
 

@@ -12,7 +12,7 @@ from functools import reduce
 from launchlint.facts.trace import Access, Guard, Launch
 from launchlint.queries.examples import Finder
 from launchlint.queries.needs.ceilings import Ceilings, is_fixed, least
-from launchlint.solver.operators import exact_quotient, maximum, minimum
+from launchlint.solver.operators import exact_quotient, maximum
 from launchlint.solver.rewriting import Substitution
 from launchlint.solver.solving import flatten
 from launchlint.solver.terms import (
@@ -60,24 +60,36 @@ class Origins:
         starts = self._starts(variable)
         if not starts:
             return []
-        lows, highs, launch = [], [], self._launch
-        for guard, term in starts:
-            conditions = flatten(self._finder.ordinary([*launch.guard, *launch.running, *guard]))
-            bounds = self._finder.solver.bounds(conditions)
-            if bounds.contradictory:
-                continue
-            ceilings = Ceilings(conditions, bounds, {})
-            low, high = least(ceilings.candidates(-term)), least(ceilings.candidates(term))
-            # Sums and products that end inside `int` are exact, whatever wrapped on the way.
-            if low is None or high is None or max(low.high, high.high) >= _INT_LIMIT:
-                return []
-            lows.append(-low)
-            highs.append(high)
-        if not lows:
+        launch = self._launch
+        tops = [each for start in starts if (each := self._tops(*start)) is not None]
+        # Sums and products that end inside `int` are exact, whatever wrapped on the way.
+        fitting = [(low, high) for low, high in tops if low is not None and high is not None]
+        if not fitting or len(fitting) < len(tops):
             return []
         host = self._finder.solver.bounds(self._finder.ordinary(launch.guard))
-        low, high = host.simplify(reduce(minimum, lows)), host.simplify(reduce(maximum, highs))
-        return [variable >= low, variable <= high]
+        low, high = (host.simplify(reduce(maximum, side)) for side in zip(*fitting, strict=True))
+        return [-variable <= low, variable <= high]
+
+    def _tops(self, guard: Guard, term: Term) -> tuple[Term | None, Term | None] | None:
+        """Of the term's negative, and of itself. None if no thread gets there."""
+        axioms = (each.axiom for each in in_order(term.variables))
+        known = [*self._launch.guard, *self._launch.running, *guard, *axioms]
+        conditions = flatten(self._finder.ordinary(known))
+        if self._finder.solver.bounds(conditions).contradictory:
+            return None
+        return self._top(conditions, -term), self._top(conditions, term)
+
+    def _is_checked(self, guard: Guard, copy: Term) -> bool:
+        """Whether it is only passed on where a test bounds it, as in `if (size < most)`."""
+        tested = any(c.op == "ge" and is_fixed(c.args[0] + copy) for c in flatten(guard))
+        return tested and None not in (self._tops(guard, copy) or ())
+
+    def _top(self, conditions: list[Term], term: Term) -> Term | None:
+        """None unless it fits an `int`."""
+        bounds = self._finder.solver.bounds(conditions)
+        top = least(Ceilings(conditions, bounds, {}).candidates(term))
+        top = const(bounds.range(term)[1]) if top is None else top
+        return top if top.high < _INT_LIMIT else None
 
     def _starts(self, variable: Variable) -> list[Source] | None:
         """The terms that are no copies themselves."""
@@ -89,6 +101,8 @@ class Origins:
             if term.op == "ite":
                 test, then, otherwise = term.args
                 waiting += [((*guard, test), then), ((*guard, ~test), otherwise)]
+            elif isinstance(term, Variable) and guard and self._is_checked(guard, term):
+                starts[guard, term] = None
             elif term in seen:
                 continue
             elif isinstance(term, Variable) and (sources := self._sources(term)) is not None:

@@ -134,9 +134,8 @@ class Wording:
     def _shown(self, term: Term) -> str:
         unnamed = (v for v in in_order(term.variables) if v.name != self._name(v))
         named = {v: Variable(self._name(v), v.kind, v.low, v.high) for v in unnamed}
-        text = show(Substitution(named)(term))
-        text = self._code(term, typed=False) if "..." in text else text
-        if len(text) > MAX_CHARACTERS:
+        text = show(Substitution(named)(term), MAX_CHARACTERS)
+        if text == "...":
             raise Unnamed
         return text
 
