@@ -51,6 +51,15 @@ UNROLLED = """__global__ void k(int *out) {
     for (int step = 1; step < 16; step *= 2) out[step * 8 + threadIdx.x] = 0;
 }
 int main() { int *out; cudaMalloc(&out, 20 * sizeof(int)); k<<<1, 8>>>(out); }"""
+TWO_INPUTS = """#include <torch/extension.h>
+__global__ void k(const float *a, const float *b, float *out, int n) {
+    int i = blockIdx.x * 256 + threadIdx.x;
+    if (i < n) out[i] = a[2 * i] + a[2 * i + 1] * b[3 * i];
+}
+void run(at::Tensor a, at::Tensor b, at::Tensor out) {
+    int n = out.numel(), unused = a.numel() + b.numel();
+    k<<<(n + 255) / 256, 256>>>(a.data_ptr<float>(), b.data_ptr<float>(), out.data_ptr<float>(), n);
+}"""
 OVERRUN, ARGUMENT = "grid-overrun", "kernel-argument-mismatch"
 CASES = {
     "stride-in-bytes": (COLUMNS % "true", [OVERRUN]),
@@ -82,3 +91,9 @@ def test_alarms(reports, name):
 def test_what_is_used_of_a_buffer_covers_each_trip_of_an_unrolled_loop(reports):
     [found] = alarms(reports["unrolled"])
     assert found["help"].startswith("elements 8 to 71 are used of 20: ")
+
+
+def test_each_buffer_that_a_caller_may_make_too_short_has_one_note(tmp_path):
+    [report] = check_programs(tmp_path, {"two": {"a.cu": TWO_INPUTS}}, "--notes").values()
+    notes = [f["message"].split("`")[1] for f in report["findings"] if f["rule"] == OVERRUN]
+    assert notes == ["a", "b"]

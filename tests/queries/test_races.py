@@ -71,6 +71,10 @@ CASES = {
         RACE,
         cuda("float v = f[min(i + 1, n - 1)]; if (i < n) f[i] = v / 2;"),
     ),
+    "lanes of a lone kernel that share their warp's row": (
+        None,
+        lone("int t = get_local_id(0); if (t % 32 == 0) a[t / 32] = t; s[t] = a[t / 32];"),
+    ),
     "lanes in step before Volta": (FREE, older(cuda(IN_STEP))),
     "warps in step before Volta": (RACE, older(cuda("s[t] = i; a[i] = s[127 - t];"))),
     "rows that overlap": (RACE, cuda(XY + "f[r * 60 + c] = x[r * 64 + c];", PLANE)),

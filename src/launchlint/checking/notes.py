@@ -23,6 +23,8 @@ def by_scope(groups: Iterable[Group]) -> list[Group]:
             merged.append(group)
             continue
         keys: list[object] = [(first.rule, first.scope), *_wider_scopes(first)]
+        if first.reach == "beyond" and not first.requires:  # each buffer needs a check of its own
+            keys = [(key, first.buffer) for key in keys]
         home = next((homes[key] for key in keys if key in homes), None)
         if home is None:
             merged.append(home := [])

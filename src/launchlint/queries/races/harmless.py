@@ -22,14 +22,19 @@ def reads_its_own_index(read: Access, renamed: Substitution) -> Term:
 def out_of_step(threads: Threads, write: Access, other: Access, kept: Variables) -> Term:
     """That they are not two lanes in a step which their kernel has reason to take as one."""
     launch = threads.launch
-    lanes = {b.effect for b in launch.barriers if b.scope in ("warp", "tile")}
     apart = ~threads.together(kept, WARP)
-    if launch.imagined and "exchange" in lanes and write.buffer.space != "shared":
+    if launch.imagined and not other.write and _belongs_to_a_warp(write):
         return apart
     # `x[i] += x[i + 8]; __syncwarp();`: all lanes read, and then all write.
-    if "barrier" not in lanes or other.write or other.clock != write.clock:
-        return TRUE
-    if other.order > write.order:
+    waits = any(b.effect == "barrier" and b.scope in ("warp", "tile") for b in launch.barriers)
+    if not waits or other.write or other.clock != write.clock or other.order > write.order:
         return TRUE
     trips = (each.trip for each in threads.rounds_around(write.order))
     return apart | any_of(~trip.equals(threads.other(kept)(trip)) for trip in trips)
+
+
+def _belongs_to_a_warp(access: Access) -> bool:
+    """Whether each warp has a part of global memory to itself."""
+    quotients = (term.args for term in subterms([access.offset]) if term.op == "div")
+    by_warp = any(rank.mentions("thread") and size.constant == WARP for rank, size in quotients)
+    return by_warp and access.buffer.space != "shared"
