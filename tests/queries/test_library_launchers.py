@@ -60,6 +60,8 @@ void run(at::Tensor a, at::Tensor b, at::Tensor out) {
     int n = out.numel(), unused = a.numel() + b.numel();
     k<<<(n + 255) / 256, 256>>>(a.data_ptr<float>(), b.data_ptr<float>(), out.data_ptr<float>(), n);
 }"""
+CHECKED = """__global__ void k(char *out, int n) { out[%s] = 0; }
+void run(char *out, long n) { if (n <= 2147483647) k<<<1, 1>>>(out, n); }"""
 OVERRUN, ARGUMENT = "grid-overrun", "kernel-argument-mismatch"
 CASES = {
     "stride-in-bytes": (COLUMNS % "true", [OVERRUN]),
@@ -69,6 +71,8 @@ CASES = {
     "one-axis-tested": (AXES % "grid.z > 65535", ["launch-limits"]),
     "both-axes-tested": (AXES % "grid.z > 65535 || grid.y > 65535", []),
     "no-axis-tested": (AXES % "false", []),
+    "size-that-fills-an-int": (CHECKED % "n + 255", []),
+    "size-that-fits-an-int": (CHECKED % "n * 4", ["index-overflow"]),
     "tiles": (TILES, []),
     "two-arguments": (ARGUMENTS % "long", [ARGUMENT] * 2),
     "three-arguments": (ARGUMENTS % "int", [ARGUMENT]),

@@ -75,6 +75,10 @@ CASES = {
         None,
         lone("int t = get_local_id(0); if (t % 32 == 0) a[t / 32] = t; s[t] = a[t / 32];"),
     ),
+    "a field that all threads set alike, and then read": (
+        UNKNOWN,
+        cuda("s[5] = n; a[i] = s[t % 2 + 4];"),
+    ),
     "lanes in step before Volta": (FREE, older(cuda(IN_STEP))),
     "warps in step before Volta": (RACE, older(cuda("s[t] = i; a[i] = s[127 - t];"))),
     "rows that overlap": (RACE, cuda(XY + "f[r * 60 + c] = x[r * 64 + c];", PLANE)),

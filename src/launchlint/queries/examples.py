@@ -36,6 +36,7 @@ __all__ += ["closure", "opaque_reason", "own_copy", "selectors", "type_limits"]
 
 INPUT_LADDER = (4096, 2**26)  # beyond the last, an input is extreme unless the program admits it
 NEAR_TYPE_LIMIT = 2**16
+INT_LIMITS = (2**31, 2**32)
 MAX_REPLAYED_TRIPS = 4096
 MAX_RETRIES = 3
 PRESENCE = " != NULL"  # for plugins: ends the name of each variable that `is_presence`
@@ -369,6 +370,8 @@ class Finder:
             [c for c in checks if c.op == "ge" and len(c.args[0].parts) == 1]
         )
         sizes = self.sizes(example)
+        if any(0 <= limit - example(v) < limit // 256 for v in sizes for limit in INT_LIMITS):
+            return False  # a check that a size fits an `int` does not say that it may fill one
         return bool(sizes) and all(
             bounds.range(v)[1] < v.high - min(NEAR_TYPE_LIMIT, v.high // 256) for v in sizes
         )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from launchlint.facts.trace import Access
 from launchlint.queries.races.threads import WARP, Threads, Variables
 from launchlint.solver.rewriting import Substitution
-from launchlint.solver.terms import TRUE, Term, all_of, any_of, subterms
+from launchlint.solver.terms import TRUE, Term, all_of, any_of, subterms, variables_of
 
 
 def reads_its_own_index(read: Access, renamed: Substitution) -> Term:
@@ -38,3 +38,12 @@ def _belongs_to_a_warp(access: Access) -> bool:
     quotients = (term.args for term in subterms([access.offset]) if term.op == "div")
     by_warp = any(rank.mentions("thread") and size.constant == WARP for rank, size in quotients)
     return by_warp and access.buffer.space != "shared"
+
+
+def has_stored_the_same(threads: Threads, write: Access, read: Access) -> bool:
+    """Whether the reader has made that very store itself, as when all threads set one field."""
+    if read.write or write.atomic or write.value is None or read.order < write.order:
+        return False
+    uniform = threads.agreed(threads.blocks) if write.buffer.space == "shared" else frozenset()
+    terms = (write.offset, write.value, *write.guard)
+    return (threads.own - uniform).isdisjoint(variables_of(terms))

@@ -57,6 +57,8 @@ class Suspects:
             return False
         if self._signals.unfollowed(write, other) or _is_idempotent(write, other):
             return False
+        if harmless.has_stored_the_same(self._threads, write, other):
+            return False
         if write.atomic and not other.atomic and not other.write:
             # A plain look before a minimum or a compare-and-swap only saves work.
             return write.atomic.operation in _ACCUMULATING or other.order > write.order
