@@ -11,6 +11,7 @@ from math import gcd
 
 from launchlint.engine import floats
 from launchlint.engine.machine import Machine
+from launchlint.engine.memory import tested_floats
 from launchlint.engine.memory.contents import invented
 from launchlint.engine.premises import rounding
 from launchlint.engine.values import (
@@ -332,7 +333,8 @@ def converted(m: Machine, value: Value, type: Type, node: Operation) -> Value:
         term = number(value) if isinstance(value, Int) and type.size == 4 else const(0)
         if term.parts and _exceeds(m, term, floats.SINGLE_MANTISSA):
             return floats.unknown(value)
-        return floats.to_real(value, type)
+        real = floats.to_real(value, type)
+        return tested_floats.held_in(type, real) if real.tests else real
     if type.kind == "pointer":
         return value if isinstance(value, Pointer | Choice) else one_of(targets(value))
     if type.kind != "int":

@@ -9,7 +9,7 @@ from typing import Any
 from launchlint.engine import arithmetic, floats, variables
 from launchlint.engine.entry.names import member_name
 from launchlint.engine.machine import Machine
-from launchlint.engine.memory import accesses, interior, memory, tables
+from launchlint.engine.memory import accesses, comparisons, interior, memory, tables
 from launchlint.engine.memory.contents import MAX_CELLS, ZEROS, invented, overwritten
 from launchlint.engine.values import (
     NO_VARIABLES,
@@ -19,6 +19,7 @@ from launchlint.engine.values import (
     Contents,
     Int,
     Pointer,
+    Real,
     Struct,
     Value,
     depends_on,
@@ -173,7 +174,11 @@ def _binary(m: Machine, node: ir.Binary) -> Value:
     left = m.evaluate(node.left)
     if node.op in ("&&", "||"):
         return _logical(m, node, left)
-    return arithmetic.binary(m, node.op, left, m.evaluate(node.right), node.type, node)
+    right = m.evaluate(node.right)
+    result = arithmetic.binary(m, node.op, left, right, node.type, node)
+    if type(left) is Real and m.thread is not None:
+        comparisons.note(m, node, left, right, result)
+    return result
 
 
 def _logical(m: Machine, node: ir.Binary, left: Value) -> Value:

@@ -13,6 +13,7 @@ import struct
 from collections.abc import Callable
 from dataclasses import replace
 
+from launchlint.engine.memory import tested_floats
 from launchlint.engine.values import (
     LOADED_REAL,
     UNKNOWN_REAL,
@@ -33,7 +34,7 @@ from launchlint.solver.operators import ceil_div, div, exact_quotient, ite, maxi
 from launchlint.solver.terms import FALSE, INPUT_KINDS, ONE, TRUE, Term, const
 
 MAX_DENOMINATOR = 2**16
-SINGLE_MANTISSA = 2**24  # integers up to this are exact as `float`
+SINGLE_MANTISSA = tested_floats.SINGLE_MANTISSA
 _NO_SPAN = (None, None)
 _COARSE_STEP = 2**10  # a constant bound is widened to a multiple of its inverse
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
@@ -237,6 +238,8 @@ def rounded(value: Value, direction: str) -> Real:
         return Real(float(_ROUNDINGS[direction](real.number)))
     if real.ratio is None:
         low, high = real.span
+        if real.tests:
+            real = replace(real, tests=tested_floats.rounded(real.tests, direction))
         if direction == "ceil" and high and high.ratio and not _unrounded(high.ratio):
             # Two roundings can leave a whole quotient slightly too large.
             high = derived((div(*high.ratio) + 1, ONE), high)
@@ -270,7 +273,7 @@ def truncated(value: Real, type: Type, bounds: Bounds, saturates: bool = False) 
             term = maximum(term, low)
         if high is not None and (saturates or low is not None):
             term = minimum(term, high)
-        return Int(term)
+        return Int(tested_floats.clamped(term, value, type, bounds, saturates))
     numerator, denominator = value.ratio
     if bounds.range(numerator)[0] >= 0:
         return Int(div(numerator, denominator))

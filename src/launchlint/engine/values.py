@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from launchlint.facts.scenario import Space
-from launchlint.facts.trace import Allocation, Measure, MemberArray, Origin, Slice, Wrap
+from launchlint.facts.trace import Allocation, Measure, MemberArray, Origin, Slice, Tested, Wrap
 from launchlint.ir.nodes import Expr
 from launchlint.ir.source import Span, Text
 from launchlint.ir.types import OPAQUE, Type
@@ -146,8 +146,8 @@ class Real:
     singles: tuple[Term, ...] = ()  # `ratio` is exact only while a `float` can hold these
     # Of an unknown value that is a number: exact values that it is not below, and not above.
     span: tuple[Real | None, Real | None] = (None, None)
-    # Some of the integers, and offsets of loads, that an unknown value changes with.
-    sources: tuple[Term, ...] = field(default=(), compare=False)
+    sources: tuple[Term, ...] = field(default=(), compare=False)  # some terms that it changes with
+    tests: tuple[Tested, ...] = ()
 
 
 class Pointer(NamedTuple):

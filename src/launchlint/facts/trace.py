@@ -193,6 +193,17 @@ class Limit(NamedTuple):
         return self.value <= self.limit if self.inclusive else self.value < self.limit
 
 
+class Tested(NamedTuple):
+    """If `when` holds, then `side * value` is at most `most`, or the value is a NaN."""
+
+    when: Term
+    side: int  # 1 or -1
+    most: Term
+    strict: bool  # it is below `most`
+    is_number: bool  # `when` rules out a NaN too
+    single: bool  # the value is held in a `float`
+
+
 class Collective(NamedTuple):
     """A thread joins a library's operation that was compiled for a block of one size."""
 

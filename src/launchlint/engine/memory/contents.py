@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import product
 from math import gcd
 
-from launchlint.engine.memory import tables
+from launchlint.engine.memory import tables, tested_floats
 from launchlint.engine.values import (
     ENDLESS,
     LOADED_REAL,
@@ -268,7 +268,8 @@ def select(condition: Term, then: Value, otherwise: Value) -> Value:
     if isinstance(then, Real) or isinstance(otherwise, Real):
         data = is_data(then) or is_data(otherwise) or condition.mentions("data")
         depends = depends_on(then) | depends_on(otherwise) | condition.variables
-        return Real(None, None, depends, data, sources=sources_of(then, otherwise))
+        tests = tested_floats.selected(condition, then, otherwise)
+        return Real(None, None, depends, data, sources=sources_of(then, otherwise), tests=tests)
     if isinstance(then, Int) and isinstance(otherwise, Int):
         term = ite(condition, number(then), number(otherwise))
         return Int(term, joined(then.marks, otherwise.marks))
