@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import random
+import re
 import shutil
 import sys
 import time
@@ -95,7 +96,9 @@ class Benchmark:
     def case(self) -> Iterator[list[str]]:
         programs = sorted({path.parent for path in self.arguments.cases.resolve().rglob("*.cu")})
         ours, theirs, tried = [], [], self.sample(programs, self.arguments.sample)
-        for folder in tried:
+        for number, original in enumerate(tried):
+            # By itself: in place, its project would be the repository with all the other cases.
+            folder = Path(shutil.copytree(original, self.scratch / f"case-{number}"))
             runs = [self.tidy(folder, path) for path in sorted(folder.glob("*.cu"))]
             if not any(run.code for run in runs):
                 theirs.append(Cost(sum(r.wall for r in runs), sum(r.cpu for r in runs), 0))
@@ -256,6 +259,9 @@ def main() -> None:
     heading = ("", "wall / CPU s", "against", "ratio, wall / CPU", "target", "by wall time")
     print_table(heading, rows)
     print(*benchmark.notes, sep="\n")
+    if os.path.isabs(arguments.clang_tidy):
+        said = measure([arguments.clang_tidy, "--version"], Path.cwd()).output
+        print("clang-tidy:", *re.findall(r"version \S+", said))
     print(f"{arguments.jobs} jobs; seed {arguments.seed}; load average {load:.1f} at the start.")
 
 

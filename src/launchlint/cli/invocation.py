@@ -93,7 +93,8 @@ class Invocation:
 
     @cached_property
     def _scope(self) -> Scope:
-        return scope_of(self._paths, self.configs, bool(self._flags.exclude), self.sources)
+        excludes = bool(self._flags.exclude)
+        return scope_of(self._paths, self.configs, excludes, self.sources, self.workspace)
 
     @property
     def files(self) -> tuple[str, ...]:

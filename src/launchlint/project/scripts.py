@@ -9,7 +9,7 @@ from functools import cached_property
 
 from launchlint.frontend.clang.request import ParseRequest
 from launchlint.project.discovery import Tree
-from launchlint.source.paths import inside, kind_of, relative, rings
+from launchlint.source.paths import distance, inside, kind_of, relative
 from launchlint.source.python import MAKES_KERNELS, is_library
 
 # An extension's callers are followed into the files that import them only in a small project.
@@ -97,12 +97,19 @@ class Scripts:
         for name in filter(text.__contains__, kernels):
             if not re.search(rf"(?<![\w-]){re.escape(name)}\b", text):
                 continue
-            nearest = rings(folder, {*kernels[name], *self._tree.by_name.get(name, ())})[0]
             for path in kernels[name]:
                 way = relative(os.path.dirname(path), folder).split("/")
-                if nearest == (path,) or all(step in text for step in way if step != os.pardir):
+                named = all(step in text for step in way if step != os.pardir)
+                if named or self._is_nearest(path, folder):
                     return True
         return False
+
+    def _is_nearest(self, path: str, folder: str) -> bool:
+        own = distance(folder, os.path.dirname(path))
+        others = (
+            each for each in self._tree.by_name.get(os.path.basename(path), ()) if each != path
+        )
+        return all(distance(folder, os.path.dirname(other)) > own for other in others)
 
     def _exports_in(self, path: str) -> frozenset[str]:
         """Those that it calls on a module, or imports and calls."""

@@ -11,8 +11,8 @@ from launchlint.config.options import RunOptions
 from launchlint.config.settings import Configs
 from launchlint.facts.findings import Finding, LaunchReport, Report, Verdict
 from launchlint.ir.source import Span
-from launchlint.project.discovery import discover
 from launchlint.records import NamedTuple
+from launchlint.run.workspace import Workspace
 from launchlint.source.files import Files
 from launchlint.source.paths import relative
 
@@ -38,7 +38,9 @@ def common_folder(paths: Sequence[str], files: Files) -> str:
         return os.getcwd()
 
 
-def scope_of(paths: Sequence[str], configs: Configs, flags_exclude: bool, files: Files) -> Scope:
+def scope_of(
+    paths: Sequence[str], configs: Configs, flags_exclude: bool, files: Files, workspace: Workspace
+) -> Scope:
     named = sorted({os.path.realpath(path) for path in paths})
     # A hook's few files need no search of the project, unless something in it is excluded.
     if not flags_exclude and all(
@@ -48,7 +50,7 @@ def scope_of(paths: Sequence[str], configs: Configs, flags_exclude: bool, files:
         for path in named
     ):
         return Scope(tuple(named))
-    trees = discover(paths, RunOptions(overlay=tuple(files.overlay.items())))
+    trees = workspace.trees(paths, RunOptions(overlay=tuple(files.overlay.items())))
     selected = {path for tree in trees for path in tree.selected}
     exclusions = {
         path: configs.exclusion(path)

@@ -15,11 +15,16 @@ from launchlint.project.reach import open_tree
 
 class Workspace:
     def __init__(self) -> None:
+        self._trees: dict[object, list[Tree]] = {}
         self.homes: dict[EntryPoint, Project] = {}
         self.work: dict[Project, int] = {}  # of its check
 
     def trees(self, paths: Sequence[str], run: RunOptions) -> list[Tree]:
-        return discover(paths, run)
+        """A command asks twice: to find the configs, and with what they exclude."""
+        key = tuple(paths), run.overlay, run.exclude, run.exclude and run.exclude_root
+        if key not in self._trees:
+            self._trees[key] = discover(paths, run)
+        return self._trees[key]
 
     def open(self, tree: Tree, options: Options, run: RunOptions, cache: Cache) -> Project:
         database, files = open_tree(tree, options, run)
