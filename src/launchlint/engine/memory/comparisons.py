@@ -17,7 +17,7 @@ def note(m: Machine, node: ir.Binary, left: Value, right: Value, outcome: Value)
     sides = (node.left, node.op, right, node.right), (node.right, _TURNED[node.op], left, node.left)
     for operand, op, bound, written in sides:
         variable = _variable_in(operand)
-        region = variable and m.frame.locals.get(variable.slot)
+        region = None if variable is None else m.frame.locals.get(variable.slot)
         if variable is None or region is None or (bound.number, bound.ratio) == (None, None):
             continue
         wanted = variable in m.caches.about(m.frame.function.body, _may_be_indices)

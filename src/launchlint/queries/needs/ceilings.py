@@ -94,15 +94,17 @@ class Ceilings:
             yield from self._above(term + (limit - atom) * weight, facts)
 
     def _limits(self, atom: Term, sign: int, facts: Facts) -> Iterator[Term]:
-        """Terms that are at least the atom, or with a negative sign at most."""
+        """Terms that are at least the atom, or with a negative sign at most.
+
+        That a thread may divide by zero is an obstacle of its own.
+        """
         op, args, bounds = atom.op, atom.args, self._bounds
         if op == ("min" if sign > 0 else "max") or op == "group":
             yield from sorted(args, key=lambda argument: not is_fixed(argument))
         elif op == "div" and is_fixed(args[1]) and bounds.range(args[1])[0] >= 0:
-            # That a thread may divide by zero is an obstacle of its own.
             for top in islice(self._above(args[0] * sign, facts), 2):
                 yield _divided(top * sign, args[1])
-        elif op == "mod" and sign > 0 and bounds.range(args[1])[0] >= 1:
+        elif op == "mod" and sign > 0 and bounds.range(args[1])[0] >= 0:
             yield args[1] - 1
         elif op == "bitand" and sign > 0:
             yield from (argument for argument in args if bounds.range(argument)[0] >= 0)
