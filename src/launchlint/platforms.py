@@ -35,7 +35,8 @@ PLATFORMS: dict[Api, Platform] = {
             *("cudaHostRegister", "cudaLaunch", "cudaGraphAddKernelNode", "cudaGraphKernelNodeSet"),
             *("cudaGraphExecKernelNode", "cuMem", "cuLaunch", "cuGraphAddKernelNode"),
             *("cudaBind", "cudaUnbind", "cudaDestroyTexture", "cudaDestroySurface"),
-            *("cudaGraphicsUn", "cudaGraphLaunch", "__ll_dispatch"),
+            *("cudaGraphicsUn", "cudaGraphLaunch", "__ll_dispatch", "cudaDeviceDisablePeer"),
+            *("nvrtcCreateProgram", "cuModuleLoad", "cuModuleGetFunction"),
         ),
         gpu_words=("device_vector", "device_malloc", "__global__"),
         launch_calls=r"(?:cuda|cu)(?:Launch(?:Cooperative)?Kernel\w*"
@@ -52,7 +53,10 @@ PLATFORMS: dict[Api, Platform] = {
         wraps_shift_counts=False,
     ),
     "opencl": Platform(
-        gpu_calls=("clCreateBuffer", "clCreateSubBuffer", "clEnqueue", "clSetKernelArg", "clSVM"),
+        gpu_calls=(
+            *("clCreateBuffer", "clCreateSubBuffer", "clEnqueue", "clSetKernelArg", "clSVM"),
+            *("clCreateProgram", "clCreateKernel"),
+        ),
         gpu_words=(
             *("enqueueND", "enqueueTask", "enqueueRead", "enqueueWrite", "enqueueCopy"),
             *("enqueueMap", "enqueueFill", "EnqueueArgs", "KernelFunctor", "make_kernel"),

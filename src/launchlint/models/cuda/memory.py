@@ -45,6 +45,8 @@ def _allocator(space: Space) -> Model:
         if call.name.endswith("Async"):
             buffer.region.payload = _POOLED
             placement.prepared(call, buffer, call.region(len(call.arguments) - 1))
+        elif call.name == "cudaMalloc":
+            call.kept(placement.Devices).shareable.add(buffer.region)
         call.write(0, POINTER, buffer)
 
     return model
@@ -152,6 +154,10 @@ MODELS: dict[str, Model] = {
     "cudaDeviceGetMemPool": placement.pool_of_device,
     "cudaMemPoolCreate": placement.create_pool,
     "cudaMalloc3D": _malloc_3d,
+    "cudaDeviceEnablePeerAccess": placement.enable_peer,
+    **dict.fromkeys(
+        ("cudaDeviceDisablePeerAccess", "cuCtxDisablePeerAccess"), placement.disable_peers
+    ),
     "cudaSetDevice": placement.set_device,
     **dict.fromkeys(("cudaDeviceReset", "cuDevicePrimaryCtxReset"), _reset),
     "cudaThreadExit": _reset,

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from launchlint.engine.model import CallSite
-from launchlint.engine.values import Int, Region, Value, handle, integer, new_opaque, number
+from launchlint.engine.values import Int, Region, Value, handle, integer, new_opaque, number, truth
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Caveat, Launch
 from launchlint.ir.types import INT, POINTER
 from launchlint.models.buffers import Waits
 from launchlint.models.cuda.streams import known_stream
 from launchlint.records import NamedTuple
-from launchlint.solver.terms import FALSE, ZERO, Term, serial
+from launchlint.solver.terms import FALSE, ZERO, Term, any_of, serial
 
 _MAX_DEVICES = 1024
 _POOL_DEVICE = 12  # the offset of `location.id` in cudaMemPoolProps
@@ -24,6 +24,8 @@ class Devices:
         self.runtime = handle("the runtime").region
         self.runtime.id = 0  # it was always there
         self.homes: dict[Region, Term] = {}
+        self.shareable: set[Region] = set()  # a pool's buffers have access rights of their own
+        self.peers: list[tuple[Term, Term]] = []  # a device, and one that it was given access to
 
 
 class _Queued:
@@ -42,7 +44,33 @@ def _resets(call: CallSite) -> Term:
     return ZERO if count is None else number(count)
 
 
+def enable_peer(call: CallSite) -> None:
+    devices, pair = call.kept(Devices), (current_device(call), call.term(0))
+    if not call.path.looped:  # there its terms stand for another device in each trip
+        call.memory.set_attribute(
+            devices.runtime, f"peer {len(devices.peers)}", integer(1), integer(0)
+        )
+        devices.peers.append(pair)
+
+
+def disable_peers(call: CallSite) -> None:
+    devices = call.kept(Devices)
+    for position in range(len(devices.peers)):
+        call.memory.set_attribute(devices.runtime, f"peer {position}", integer(0), integer(0))
+
+
+def _within_reach(call: CallSite, buffer: Region) -> Term:
+    devices, here = call.kept(Devices), current_device(call)
+    home = devices.homes.get(buffer, here)
+    ways = [home.equals(here)]
+    for position, (device, peer) in enumerate(devices.peers if buffer in devices.shareable else ()):
+        enabled = call.memory.attribute(devices.runtime, f"peer {position}") or integer(0)
+        ways.append(truth(enabled) & device.equals(here) & peer.equals(home))
+    return any_of(ways)
+
+
 def count_reset(call: CallSite) -> None:
+    disable_peers(call)
     runtime = call.kept(Devices).runtime
     call.memory.set_attribute(runtime, "resets", Int(_resets(call) + 1), integer(0))
 
@@ -93,16 +121,16 @@ def caveats(
     call: CallSite, launch: Launch, stream: Region | None, is_node: bool
 ) -> Iterator[Caveat]:
     """A graph's node has no stream yet, and rests on no stored value."""
-    queued, homes = call.kept(_Queued), call.kept(Devices).homes
+    queued = call.kept(_Queued)
     queued.launches[launch.order] = stream
     if stream is not None and (destroyed := ~call.memory.alive(stream)) is not FALSE:
         yield Caveat(Reason("stream-order", "its stream may have been destroyed"), (destroyed,))
     for buffer in dict.fromkeys(access.buffer for access in launch.accesses):
         assert isinstance(buffer, Region)
         name = f"`{buffer.name}`" if buffer.name else "a buffer"
-        elsewhere = ~homes[buffer].equals(current_device(call)) if buffer in homes else FALSE
+        elsewhere = ~_within_reach(call, buffer)
         if elsewhere is not FALSE:
-            message = f"{name} may lie on another device, and peer access is not followed"
+            message = f"{name} may lie on another device, without peer access"
             yield Caveat(Reason("other-device", message, "", buffer.span), (elsewhere,))
         if known_stream(stream) is not None and call.memory.is_pooled(buffer):
             message = f"once its tensor dies, {name} may be reused without a wait for this stream"
