@@ -50,9 +50,10 @@ class Benchmark:
         self.scratch = scratch
         self.launchlint = Launchlint(scratch, arguments.jobs)
         self.notes: list[str] = []
-        # Clang's CUDA wrapper includes this header, which a toolkit without cuRAND lacks.
+        # Clang's CUDA wrapper includes these, which a toolkit without cuRAND, or CUDA 13, lacks.
         (scratch / "stub").mkdir()
-        (scratch / "stub" / "curand_mtgp32_kernel.h").touch()
+        for name in ("curand_mtgp32_kernel.h", "texture_fetch_functions.h"):
+            (scratch / "stub" / name).touch()
 
     def check(self, folder: Path, path: str | Path = ".", cache: Path | None = None) -> Run:
         run = self.launchlint.check(folder, path, cache=cache)
