@@ -28,6 +28,7 @@ CLUSTER = """a[0].id = cudaLaunchAttributeClusterDimension;
 a[0].val.clusterDim.x = %d; a[0].val.clusterDim.y = a[0].val.clusterDim.z = 1;"""
 PAIR = "std::map<int, int *> m; m[1] = ints(1); m[0] = d;"
 USE = "at<<<1, 1>>>(d, 0);"
+PEER = "cudaSetDevice(1); cudaDeviceEnablePeerAccess(0, 0);"
 SHAPE = "struct S { __host__ __device__ virtual int f() { return 0; } };"
 
 LIFETIMES = {
@@ -139,6 +140,24 @@ LIFETIMES = {
         ),
     ),
     "other-device": ("unknown", host(f"cudaSetDevice(1); {USE}")),
+    "peer": ("safe", host(f"{PEER} {USE}")),
+    "peer-in-the-other-direction": (
+        "unknown",
+        host(f"cudaDeviceEnablePeerAccess(1, 0); cudaSetDevice(1); {USE}"),
+    ),
+    "peer-on-one-path": (
+        "unknown",
+        host(f"cudaSetDevice(1); if (n > 5) cudaDeviceEnablePeerAccess(0, 0); {USE}"),
+    ),
+    "peer-no-more": ("unknown", host(f"{PEER} cudaDeviceDisablePeerAccess(0); {USE}")),
+    "peer-no-more-in-the-next-trip": (
+        "unknown",
+        host(f"{PEER} for (int i = 0; i < n; i++) {{ {USE} cudaDeviceDisablePeerAccess(0); }}"),
+    ),
+    "peers-pool": (
+        "unknown",
+        host(f"cudaMallocAsync(&d, 4, 0); cudaDeviceSynchronize(); {PEER} {USE}"),
+    ),
     "same-device": ("safe", host(f"cudaSetDevice(n); d = ints(1); cudaSetDevice(n); {USE}")),
 }
 CONTAINERS = {

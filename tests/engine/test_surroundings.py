@@ -17,8 +17,13 @@ CONSTANT = "__global__ void c(int *d, const __grid_constant__ int i) { %s; }"
 PARSE = "int i = 100; try { i = std::stoi(%s) ? 0 : 1; } catch (...) { %s } " + USE_I
 
 
-def openmp(clauses, statement, after=USE_I):
-    return host(f"int i = 0, j = 100; float h[9];\n#pragma omp {clauses}\n{statement}\n{after}")
+def openmp(clauses, statement, after=USE_I, before=""):
+    variables = "int i = 0, j = 100; float h[9];"
+    return host(f"{variables}\n#pragma omp {clauses}\n{statement}\n{after}", before)
+
+
+def calling(call, callee):
+    return openmp("parallel for", f"for (j = 0; j < 9; j++) h[j] = {call};", before=callee)
 
 
 def length_after(statement):
@@ -43,6 +48,17 @@ CASES = {
         openmp("parallel for", f"for (i = 0; i < 9; i++) {USE_I}", ""),
     ),
     "parallel-arithmetic": ("safe", openmp("parallel for", "for (j = 0; j < 9; j++) h[j] = j;")),
+    "parallel-calls": ("safe", calling("f(h, j)", "float f(float *h, int j) { return h[j] * 2; }")),
+    "parallel-call-gets-an-integer": (
+        "unknown",
+        calling("f(&i)", "int f(int *i) { return *i ^= 0; }"),
+    ),
+    "parallel-call-counts": ("unknown", calling("f()", "int count; int f() { return count++; }")),
+    "parallel-call-is-not-seen": ("unknown", calling("f(j)", "float f(int);")),
+    "private-temporary": (
+        "safe",
+        openmp("parallel for private(j)", "for (int k = 0; k < 9; k++) j = 2 * k, h[k] = j;"),
+    ),
     "fault-under-a-directive": (
         "error grid-overrun",
         openmp("parallel", "at<<<1, 1>>>(d, j);", ""),

@@ -7,7 +7,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from launchlint.engine import variables
 from launchlint.engine.machine import Machine
-from launchlint.engine.memory import accesses, elements, memory
+from launchlint.engine.memory import accesses, elements, footprints, memory
 from launchlint.engine.premises import concurrency, lifetimes, pools
 from launchlint.engine.state import Path
 from launchlint.engine.threads import barriers
@@ -60,6 +60,7 @@ class Memory(Service):
     forget = offered(memory.forget)
     forget_symbols = offered(variables.forget_symbols)
     forget_written_symbols = offered(variables.forget_written_symbols)
+    only_sets_floats = offered(footprints.only_sets_floats)
     enrol = offered(lifetimes.enrol)
     buffers = offered(lifetimes.buffers)
     suspect = offered(lifetimes.suspect)

@@ -37,6 +37,19 @@ def only_computes(m: Machine, function: Function) -> bool:
     return answers[key]
 
 
+def only_sets_floats(m: Machine, function: Function) -> bool:
+    """It only computes, and no integer of its caller is within its reach."""
+
+    def leads_to_floats(type: Type | None) -> bool:
+        if type is not None and type.kind == "pointer":
+            return leads_to_floats(type.element)
+        return type is not None and type.kind == "float"
+
+    types = (parameter.type for parameter in function.parameters)
+    harmless = all(type.kind in _NUMBERS or leads_to_floats(type) for type in types)
+    return harmless and only_computes(m, function) and not m.setup.program.uses_gpu(function)
+
+
 def _place(address: ir.Expr) -> ir.Expr:
     while isinstance(address, ir.Offset):
         address = address.base

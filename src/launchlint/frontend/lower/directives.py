@@ -20,6 +20,10 @@ _OPERATOR = re.compile(r'\w+\s*\(\s*"?\s*omp[ \t]+(?=[\w#])(.*)')
 _NAME = re.compile(r"\w+")
 _LOOP = re.compile(r"\s*(?:parallel\s+)?(?:for|simd)\b")
 _ORDERING = re.compile(r"\s*(?:atomic|critical|barrier|flush|ordered|declare)\b")
+_PRIVATE = re.compile(r"\bprivate\s*\(([^)]*)\)")
+_UNLESS_PURE = ir.FunctionRef(
+    "__ll_unproved_unless_pure", "__ll_unproved_unless_pure", library=True
+)
 _UNPROVED = ir.FunctionRef("__ll_unproved", "__ll_unproved", library=True)
 
 
@@ -62,14 +66,24 @@ def governed(
     own = {part.variable for part in parts if isinstance(part, ir.Declare)}
     steps = (part.step for part in parts if isinstance(part, ir.Loop))
     counters = dict.fromkeys(_changed(step) for step in steps if step is not None)
+    private = {
+        name
+        for each in clauses
+        for names in _PRIVATE.findall(each)
+        for name in _NAME.findall(names)
+    }
+    copies = (each for each in map(_changed, parts) if isinstance(each, ir.Local))
+    counters.update((each, None) for each in copies if each.variable.name in private)
     outer = [each for each in counters if isinstance(each, ir.Local) and each.variable not in own]
     harmless = {None, *outer, *map(ir.Local, own)}
     computes = not any(_acts(part) or _changed(part) not in harmless for part in parts)
-    if computes and all(map(_LOOP.match, clauses)):
-        return [*lowered, *map(_forgotten, outer)]
     span = scope.span(node)
     why = ir.String(Text("the threads of an OpenMP directive before it are not followed"))
-    return [ir.Evaluate(ir.Call(_UNPROVED, (why,), (POINTER,), VOID, span)), *lowered]
+    if not (computes and all(map(_LOOP.match, clauses))):
+        return [ir.Evaluate(ir.Call(_UNPROVED, (why,), (POINTER,), VOID, span)), *lowered]
+    callees = dict.fromkeys(p for p in parts if isinstance(p, ir.FunctionRef) and not p.library)
+    tests = (ir.Call(_UNLESS_PURE, (why, each), (POINTER, POINTER), VOID, span) for each in callees)
+    return [*map(ir.Evaluate, tests), *lowered, *map(_forgotten, outer)]
 
 
 def _forgotten(counter: ir.Local) -> ir.Stmt:
@@ -90,5 +104,7 @@ def _changed(part: Node) -> ir.Expr | None:
 
 def _acts(part: Node) -> bool:
     if isinstance(part, ir.FunctionRef):
-        return not part.library or part.name.startswith((*GPU_CALLS, "omp_"))
+        return part.name.startswith((*GPU_CALLS, "omp_"))
+    if isinstance(part, ir.Call):
+        return part.virtual
     return isinstance(part, ir.Launch)

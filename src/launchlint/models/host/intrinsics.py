@@ -15,6 +15,7 @@ from launchlint.engine.values import (
     new_input,
     truth,
 )
+from launchlint.engine.variables import Code
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Access, Collective, Touch
 from launchlint.ir.types import Type
@@ -79,6 +80,14 @@ def _unknown(call: CallSite) -> None:
 def _unproved(call: CallSite) -> None:
     reason = call.text(0)
     call.path.caveat(Reason("unmodelled-call", reason.value if reason else "", "", call.span))
+
+
+def _unproved_unless_pure(call: CallSite) -> None:
+    region = call.region(1)
+    code = region and region.payload
+    function = call.program.function(*code) if isinstance(code, Code) else None
+    if function is None or not call.memory.only_sets_floats(function):
+        _unproved(call)
 
 
 def _thread(call: CallSite) -> Value:
@@ -213,6 +222,7 @@ MODELS: dict[str, Model] = {
     "__ll_certain": lambda call: integer(call.path.bounds.decide(truth(call.arguments[0])) is True),
     "__ll_unknown": _unknown,
     "__ll_unproved": _unproved,
+    "__ll_unproved_unless_pure": _unproved_unless_pure,
     "__ll_count_threads": lambda call: call.path.count_threads(call.term(0)),
     "__ll_may_throw": lambda call: call.path.may_throw(),
     "__ll_dropped_check": _dropped_check,
