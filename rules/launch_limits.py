@@ -116,7 +116,7 @@ def _check(analysis: Analysis, launch: Launch) -> Finding | None:
         + wording.never_runs(launch),
         launch.span,
         launch=launch,
-        related=(_computed_here(launch, breach.value),),
+        related=(_declared_here(launch, breach.value),),
         help=breach.help,
     )
     return found._replace(
@@ -126,11 +126,12 @@ def _check(analysis: Analysis, launch: Launch) -> Finding | None:
     )
 
 
-def _computed_here(launch: Launch, size: Term) -> Related | None:
-    """The arithmetic behind a size, if that stands apart from the launch."""
-    spans = (wrap.span for wrap in launch.wraps if wrap.value in (size, *size.args[:1]))
-    far = (s for s in spans if s.path == launch.span.path and launch.span.line - s.line > NEARBY)
-    return next((Related(span, "that size is computed here") for span in far), None)
+def _declared_here(launch: Launch, size: Term) -> Related | None:
+    """The grid, if it is at fault and is not in sight of the launch."""
+    place = launch.grid_span
+    if place is None or size not in launch.grid or launch.span.line - place.line <= NEARBY:
+        return None
+    return Related(place, "the grid is declared here")
 
 
 def _nearest_breach(analysis: Analysis, launch: Launch) -> tuple[Breach, Example] | None:

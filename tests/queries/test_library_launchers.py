@@ -69,6 +69,7 @@ CASES = {
     "unsigned-index": (PAIRS % "true", [OVERRUN]),
     "unsigned-index-guarded": (PAIRS % "row + threadIdx.x < stride", []),
     "one-axis-tested": (AXES % "grid.z > 65535", ["launch-limits"]),
+    "grid-far-above": (AXES % ("grid.z > 65535" + "\n" * 10), ["launch-limits"]),
     "both-axes-tested": (AXES % "grid.z > 65535 || grid.y > 65535", []),
     "no-axis-tested": (AXES % "false", []),
     "size-that-fills-an-int": (CHECKED % "n + 255", []),
@@ -101,3 +102,9 @@ def test_each_buffer_that_a_caller_may_make_too_short_has_one_note(tmp_path):
     [report] = check_programs(tmp_path, {"two": {"a.cu": TWO_INPUTS}}, "--notes").values()
     notes = [f["message"].split("`")[1] for f in report["findings"] if f["rule"] == OVERRUN]
     assert notes == ["a", "b"]
+
+
+def test_a_grid_that_is_declared_far_from_its_launch_is_shown(reports):
+    [near], [far] = (alarms(reports[name]) for name in ("one-axis-tested", "grid-far-above"))
+    shown = [[p["line"] for p in f["related"] if "declared" in p["message"]] for f in (near, far)]
+    assert shown == [[], [5]]

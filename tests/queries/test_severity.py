@@ -275,3 +275,10 @@ def test_no_other_core_file_names_a_severity_except_to_compare_with_it():
         if any(isinstance(n, ast.Constant) and n.value in SEVERITIES for n in {*nodes} - compared):
             naming.add(f"{path.parent.name}/{path.name}")
     assert naming == {"queries/severity.py"}
+
+
+def test_callers_that_were_not_followed_do_not_excuse_a_value_that_the_function_expects():
+    found = Finding(LIMITS, "warning", "", SITE, witness=Witness((("n", 7),)), sites=(SITE,))
+    alone = EntryResult((found._replace(expected=True),), fallback=True)
+    [found], _ = conclude((), [EntryResult(missed=((SITE, "a budget ran out"),)), alone])
+    assert found.severity == "warning"

@@ -228,4 +228,5 @@ def finding(
         sites=(launch.site,) if launch is not None else (),
         requires=requires,
         scope=_scope(span, launch, requires),
+        expected=example is not None and Evidence.OVERLOOKED_AXIS in example.evidence,
     )

@@ -204,7 +204,7 @@ def _from_fallback(found: Finding, missed: dict[Span, str], called: set[Span]) -
     # So is one that does not divide into whole blocks.
     theirs = witness is not None and (witness.element is None or found.reach == "short")
     their_choice = theirs and witness is not None and witness.inputs
-    stands = unseen and not their_choice
+    stands = unseen and (found.expected or not their_choice)
     evidence = Evidence.CALLERS_NOT_FOLLOWED if stands else Evidence.CALLERS_MAY_PREVENT
     return found._replace(severity=severity_of([evidence], found.severity))
 

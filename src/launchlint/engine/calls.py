@@ -69,7 +69,9 @@ def chevrons(models: Models, m: Machine, node: ir.Launch) -> Value:
     inside_stand_in = m.frame.function.span is None
     site = m.frame.site if inside_stand_in else node.site
     span = m.place(None if inside_stand_in else node.span)
-    as_call = ir.Call(node.kernel, (), node.types, VOID, span, site=site or span)
+    as_call = ir.Call(
+        node.kernel, (node.kernel, node.grid), node.types, VOID, span, site=site or span
+    )
     models.launch(CallSite(m, "<<<>>>", [kernel, *sizes, *rest], as_call))
     return NOTHING
 

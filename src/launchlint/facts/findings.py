@@ -97,6 +97,7 @@ class Finding(NamedTuple):
     repairs: tuple[Repair, ...] = ()
     written: tuple[Span, ...] = ()  # `sites`, with the launch in a wrapper for each call of one
     reach: Reach = ""
+    expected: bool = False  # the function itself reckons with the witness's values
 
     @property
     def accesses(self) -> tuple[Span, ...]:

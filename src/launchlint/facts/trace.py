@@ -347,6 +347,7 @@ class Launch(NamedTuple):
     rounds: tuple[Round, ...] = ()
     imagined: bool = False  # nothing in sight launches the kernel, so it is run in any shape
     warp: int = 32
+    grid_span: Span | None = None  # of the variable that holds its grid
 
     @property
     def threads(self) -> Term:

@@ -29,6 +29,8 @@ def weigh_shape(
     supplied = [variable for variable in example.inputs if variable.kind == "caller"]
     if supplied and example(size) < 1:
         example.resting_on(Evidence.CALLER_SHAPE)
+    if launch is not None and _limits_another_axis(launch, size, example(size) - 1):
+        example.resting_on(Evidence.OVERLOOKED_AXIS)
     if finder.admitted(example) or (launch is not None and _is_expected(example, size, launch)):
         return example
     if any(example(variable) > LARGEST_ORDINARY_INPUT for variable in example.inputs):
@@ -41,8 +43,7 @@ def weigh_shape(
 def _is_expected(example: Example, size: Term, launch: Launch) -> bool:
     """Whether the code itself reckons with so much work, and has missed one place."""
     if size in launch.grid:
-        overlooked = Evidence.OVERLOOKED_AXIS in example.evidence
-        return overlooked or _limits_another_axis(launch, size, example(size) - 1)
+        return Evidence.OVERLOOKED_AXIS in example.evidence
     counts = variables_of(limit.limit for limit in launch.limits if limit.holds is not TRUE)
     one_block = all(axis is ONE for axis in launch.grid)  # for a kernel that is written for many
     modest = all(example(variable) <= LARGEST_CALLERS_SIZE for variable in example.inputs)
@@ -51,12 +52,12 @@ def _is_expected(example: Example, size: Term, launch: Launch) -> bool:
 
 def _limits_another_axis(launch: Launch, size: Term, most: int) -> bool:
     others = (axis for axis in launch.grid if axis is not size and axis.parts)
-    return any((axis <= most) in launch.guard for axis in others)
+    return size in launch.grid and any((axis <= most) in launch.guard for axis in others)
 
 
 def overlooked_axis(finder: Finder, launch: Launch, size: Term, most: int) -> Example | None:
     """The host keeps one axis of the grid within a limit, and lets this one exceed it."""
-    if size not in launch.grid or not _limits_another_axis(launch, size, most):
+    if not _limits_another_axis(launch, size, most):
         return None
     # Tests that were not followed may choose its formula, and any that the code offers will do.
     tests = [t.args[0] for t in subterms([size]) if t.op == "ite"]

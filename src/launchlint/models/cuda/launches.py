@@ -24,11 +24,12 @@ from launchlint.engine.values import (
 from launchlint.engine.variables import Code
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Argument, Launch, Pending
-from launchlint.ir.nodes import Variable
+from launchlint.ir.nodes import Local, Variable
 from launchlint.ir.printer import describe
 from launchlint.ir.program import Function
 from launchlint.ir.source import Span
 from launchlint.ir.types import POINTER, SIZE, UINT, Type, alignment_of
+from launchlint.ir.walk import walk
 from launchlint.models.buffers import Capture
 from launchlint.models.cuda import attributes, graphs, placement
 from launchlint.models.cuda.modules import Compiled, Named, stem_of
@@ -53,10 +54,16 @@ class Configuration(NamedTuple):
     stream: Value
     given: attributes.Attributes = attributes.Attributes()
     is_node: bool = False  # it is added to a graph by hand, and runs when that is launched
+    grid_span: Span | None = None
 
 
 def chevrons(call: CallSite) -> None:
     configuration = Configuration(call.arguments[1:7], call.arguments[7], call.arguments[8])
+    named = (part.variable for part in walk(call.expressions[1]) if isinstance(part, Local))
+    grids = (
+        variable.span for variable in named if variable.name and variable.type.kind == "record"
+    )
+    configuration = configuration._replace(grid_span=next(grids, None))
     kernel, written, values = call.arguments[0], describe(call.node.callee), call.arguments[9:]
     launch(call, call.site, kernel, written, configuration, lambda _: (values, ()))
 
@@ -129,6 +136,7 @@ def _launch_one(
             "shared_opt_in": None if opted is None else number(opted),
             "guessed": guessed,
             "cluster": cluster,
+            "grid_span": configuration.grid_span,
         },
         details=configuration.given.cooperative,
         caveats=lambda fact: (
