@@ -70,6 +70,12 @@ void Sums::clear(int n) {{ work<<<{count}, 1>>>(sums); }}
     return {"a.cu": source}
 
 
+TWO_TYPES = """template <class T> __global__ void work(T *x) { x[blockIdx.x] = 0; }
+template <class T> static void start(T *x, int n) { work<<<n, 1>>>(x); }
+void launch(void *out, int n, int type) {
+    if (type == 1) start((short *)out, n); else start((float *)out, n);
+}
+"""
 FLOATS = "`out` needs at least {} elements of `float`"
 SETTLED = {
     "plain": (raw("out[i] = 0;"), [FLOATS.format("rows*cols")]),
@@ -105,6 +111,17 @@ SETTLED = {
     "count": (
         raw("int n = 0; for (int k = 0; k < cols; k++) if (out[k] > 0) out[n++] = 0;"),
         [FLOATS.format("cols")],
+    ),
+    "wide-read-of-an-array": (
+        raw("__shared__ float s[8]; out[i] = ((float4 *)s)[1].x;"),
+        [FLOATS.format("rows*cols"), "`s` must be declared with `alignas(16)`"],
+    ),
+    "type-chosen-by-a-mode": (
+        {"a.cu": TWO_TYPES},
+        [
+            "`out` needs at least n elements of 2 bytes, if type == 1",
+            "`out` needs at least n elements of 4 bytes, if type != 1",
+        ],
     ),
     "gather": (
         raw("out[table[i]] = 0;"),
@@ -156,6 +173,7 @@ OPEN = {
     "before-the-start": raw("out[i - 1] = 0;"),
     "table-is-written": raw("((int *)table)[0] = i; out[table[i]] = 0;"),
     "index-from-a-float": raw("out[(int)out[i]] = 0;"),
+    "wide-read-at-an-odd-place": raw("__shared__ float s[8]; out[i] = ((float4 *)(s + 1))->x;"),
     "never-aligned": raw("*(float *)((char *)out + 4L * i * rows + 2) = 0;"),
     "aligned-by-thread": raw("*(float *)((char *)out + i) = 0;"),
     "constructor-mixes-up-sizes": holder("cols"),

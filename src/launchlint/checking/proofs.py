@@ -73,7 +73,7 @@ def _reports(
     for launch, obstacles in ways:
         settlement = Settlement(complete=not obstacles)
         if obstacles and hopeful and may_settle(launch, obstacles):
-            settlement = settle(analysis, finder, launch, obstacles)
+            settlement = settle(analysis, finder, launch, obstacles, [way for way, _ in ways])
         hopeful &= settlement.complete
         proved = settlement.complete and not settlement.requirements
         reasons: dict[str, Reason] = {}

@@ -53,10 +53,17 @@ def _has_caller(launch: Launch) -> bool:
 
 
 def settle(
-    analysis: Analysis, finder: Finder, launch: Launch, obstacles: Sequence[Obstacle]
+    analysis: Analysis,
+    finder: Finder,
+    launch: Launch,
+    obstacles: Sequence[Obstacle],
+    ways: Sequence[Launch],
 ) -> Settlement:
-    """`finder` has a budget of its own, so that no verdict depends on this."""
-    contract, complete, unbounded = Contract(finder, launch), True, set()
+    """`finder` has a budget of its own, so that no verdict depends on this.
+
+    `ways` are all launches at its site.
+    """
+    contract, complete, unbounded = Contract(finder, launch, ways), True, set()
     for position, (reason, subject) in enumerate(obstacles):
         if isinstance(subject, Access):
             tried = subject.buffer not in unbounded and position < MAX_OBSTACLES

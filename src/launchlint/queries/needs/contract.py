@@ -35,7 +35,7 @@ _INT_MAX = 2**31 - 1
 class Clause(NamedTuple):
     """`need <= have`, or for "holds" just `need`, unless the kind says it all."""
 
-    kind: Literal["size", "at-most", "holds", "values", "contiguous", "on-device"]
+    kind: Literal["size", "at-most", "holds", "values", "contiguous", "on-device", "aligned"]
     buffer: Allocation | None = None
     need: Term = ZERO  # of a size, in units; of values, the lowest
     have: Term | None = None  # None for the size of a buffer that is not seen
@@ -52,8 +52,9 @@ class Clause(NamedTuple):
 class Contract:
     """Each method adds the clauses that rule out one obstacle, and tells whether it found any."""
 
-    def __init__(self, finder: Finder, launch: Launch):
+    def __init__(self, finder: Finder, launch: Launch, ways: Sequence[Launch]):
         self._finder, self._launch = finder, launch
+        self._retyped = _retyped(launch, ways)
         self.clauses: dict[Clause, None] = {}
         self.largest: dict[Allocation, Variable] = {}  # the greatest value in each table of indices
         fixed = filter(is_fixed, launch.running)
@@ -114,8 +115,12 @@ class Contract:
     def aligns(self, access: Access) -> bool:
         """Strides in bytes have to be multiples of what the access needs."""
         need = access.alignment
-        if need is None or need.granted % need.bytes:
-            return need is None
+        if need is None:
+            return True
+        if need.granted % need.bytes:
+            if access.buffer.origin not in ("symbol", "variable"):
+                return False
+            self.clauses[Clause("aligned", access.buffer, const(need.bytes))] = None
         conditions, _ = next(self._readings(access.guard, need.offset))
         if not need.base.variables.isdisjoint(variables_of((need.offset, *conditions))):
             return False
@@ -174,7 +179,8 @@ class Contract:
         switches = [c for c in guard if is_fixed(c) and c not in self._host and _is_switch(c)]
         for clause in clauses:
             own = variables_of((clause.need, ZERO if clause.have is None else clause.have))
-            when = all_of(c for c in switches if own.isdisjoint(c.variables))
+            chosen = self._retyped.get(clause.buffer, ()) if clause.have is None else ()
+            when = all_of(c for c in (*switches, *chosen) if own.isdisjoint(c.variables))
             self.clauses[clause if clause.kind == "values" else clause._replace(when=when)] = None
 
     def _readings(self, guard: Guard, term: Term) -> Iterator[tuple[list[Term], list[Clause]]]:
@@ -256,6 +262,7 @@ class Contract:
         if extent is not None and any(self._is_met(conditions, top <= extent) for top in tops):
             return []
         top, unit = least(tops), _unit(access)
+        unit = (access.type.size or unit) if buffer in self._retyped else unit
         if top is None:
             return None
         need = _in_units(top, unit)
@@ -277,6 +284,23 @@ class Contract:
         plain = not have.parts and (len(need.variables) == 1 or need.op == "min")
         allowed = restrict or loaded or plain or _is_given(buffer.axis_of or buffer)
         return [Clause("size", buffer, need, have, unit)] if allowed else None
+
+
+def _retyped(launch: Launch, ways: Sequence[Launch]) -> dict[Allocation | None, list[Term]]:
+    """The raw buffers that other ways use with other types, and the modes that choose this one."""
+
+    def sizes(way: Launch) -> dict[Allocation, int]:
+        return {a.buffer: a.type.size for a in way.accesses if a.extent is None}
+
+    own, found = sizes(launch), dict[Allocation | None, list[Term]]()
+    for other in ways if own else ():
+        for buffer, size in sizes(other).items():
+            if own.get(buffer, size) != size:
+                modes = (c for c in launch.guard if c not in other.guard)
+                found.setdefault(buffer, []).extend(
+                    c for c in modes if is_fixed(c) and _is_switch(c)
+                )
+    return found
 
 
 def _in_units(size: Term, unit: int) -> Term:

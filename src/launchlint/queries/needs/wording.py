@@ -22,7 +22,7 @@ from launchlint.solver.terms import (
 )
 
 MAX_CHARACTERS = 400  # of one amount
-_ORDER = ("size", "values", "at-most", "holds", "contiguous", "on-device")
+_ORDER = ("size", "values", "at-most", "holds", "contiguous", "on-device", "aligned")
 _PLACE = re.compile(r"[\w.>\[\]*-]+")  # an expression that can be written again
 
 
@@ -90,6 +90,8 @@ class Wording:
             return self._checked(f"`{name}` must be contiguous", f"{name}.is_contiguous()")
         if clause.kind == "on-device":
             return self._checked(f"`{name}` must be on the GPU", f"{name}.is_cuda()")
+        if clause.kind == "aligned":
+            return Text(f"`{name}` must be declared with `alignas({need.value})`", "")
         if clause.kind == "values":
             sentence = f"no value in `{name}` may be below {need.value}"
             code = f"{name}.min().item<int64_t>() >= {need.value}"
@@ -129,7 +131,7 @@ class Wording:
         name = own or self._sizes.get(variable) or variable.name
         if not name:
             raise Unnamed
-        return name
+        return f"({name})" if variable.is_presence else name
 
     def _shown(self, term: Term) -> str:
         unnamed = (v for v in in_order(term.variables) if v.name != self._name(v))
