@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor, api
 from launchlint.frontend.clang.parsing import Error
@@ -16,6 +18,7 @@ from launchlint.frontend.lower.functions import (
     failed_instantiation,
     generated_function,
     global_variable,
+    heading,
     is_kernel,
     start_up_call,
     written_function,
@@ -32,13 +35,34 @@ def diagnostics(errors: list[Error]) -> list[Diagnostic]:
     return [Diagnostic(e.file.point(e.offset), e.message) for e in errors[:_ERRORS_KEPT]]
 
 
+def is_for_device(function: Cursor) -> bool:
+    return function.has(kinds.DEVICE_ATTR) or function.has(kinds.GLOBAL_ATTR)
+
+
+def _is_constant(variable: Cursor) -> bool:
+    """A table counts only if it holds numbers: the functions that one names may be entry points."""
+    whole = element = variable.type.canonical
+    while element.kind in kinds.T_ARRAYS:
+        element = api.getElementType(element)
+    is_table = element is not whole and element.kind in kinds.T_NUMBERS
+    return bool(api.isConstQualifiedType(whole if is_table else variable.type))
+
+
 class Lowering:
-    def __init__(self, context: Context) -> None:
+    """`postpones` is given the key and the cursor of a definition that may not be needed."""
+
+    def __init__(
+        self, context: Context, postpones: Callable[[str, Cursor], bool] = lambda *_: False
+    ) -> None:
         self.context = context
         self.functions: dict[str, Function] = {}
         self.variables: dict[str, GlobalVariable] = {}
         self.records: dict[str, Record] = {}
         self.on_device: set[str] = set()  # the keys of kernels and `__device__` functions
+        # Of these, a function for the device is in `functions` with an empty body.
+        self.postponed: dict[str, tuple[ir.FunctionRef | ir.Global, Cursor]] = {}
+        self.misses_captures = False  # a lambda was lowered without the code that makes it
+        self._postpones = postpones
         self._lambdas: list[tuple[ir.FunctionRef, Definition]] = []
         self._request_roots()
         self._drain()
@@ -61,6 +85,14 @@ class Lowering:
             tuple(file.path for file in parse.project_files if file is not built),
             parse.missing,
         )
+
+    def resume(self, key: str) -> None:
+        reference, cursor = self.postponed.pop(key)
+        if isinstance(reference, ir.Global):
+            self._variable(reference, cursor)
+        else:
+            self._written(reference, cursor)
+        self._drain()
 
     def _request_roots(self) -> None:
         context = self.context
@@ -101,7 +133,7 @@ class Lowering:
                 named = child.referenced if child.kind == kinds.NAME else None
                 if named is not None and named.kind in kinds.FUNCTIONS:
                     self.context.symbols.function(named)
-        elif not api.isConstQualifiedType(cursor.type) or not is_internal(cursor):
+        elif not _is_constant(cursor) or not is_internal(cursor):
             self.context.symbols.variable(cursor)
 
     def _request_methods(self, record: Cursor) -> None:
@@ -117,11 +149,14 @@ class Lowering:
                 self._function(*symbols.functions_to_lower.popleft(), may_wait=True)
             elif symbols.globals_to_lower:
                 reference, cursor = symbols.globals_to_lower.popleft()
-                if variable := global_variable(context, reference, cursor):
-                    self.variables[reference.key] = variable
+                if self._postpones(reference.key, cursor):
+                    self.postponed[reference.key] = reference, cursor
+                else:
+                    self._variable(reference, cursor)
             elif self._lambdas:
                 waiting, self._lambdas = self._lambdas, []
                 ready = [entry for entry in waiting if not self._lacks_captures(entry[1])]
+                self.misses_captures |= not ready
                 for entry in waiting:
                     self._function(*entry, may_wait=bool(ready))
             elif len(self.records) < len(context.types.records):
@@ -173,18 +208,34 @@ class Lowering:
 
     def _function(self, reference: ir.FunctionRef, definition: Definition, may_wait: bool) -> None:
         context = self.context
+        context.symbols.lowering = reference.key
         if not isinstance(definition, Cursor):
             self.functions[reference.key] = generated_function(context, reference, definition)
         elif may_wait and self._lacks_captures(definition):
             self._lambdas.append((reference, definition))
         elif definition.definition or failed_instantiation(context, definition):
             cursor = definition.definition or definition
-            if cursor.has(kinds.DEVICE_ATTR) or cursor.has(kinds.GLOBAL_ATTR):
+            if is_for_device(cursor):
                 self.on_device.add(reference.key)
-            self.functions[reference.key] = written_function(context, reference, cursor)
-            if starter := start_up_call(context, reference, cursor):
-                self.variables[starter.key] = starter
-            cursor.forget_children()
+            if not self._postpones(reference.key, cursor):
+                self._written(reference, cursor)
+                return
+            self.postponed[reference.key] = reference, cursor
+            if is_for_device(cursor):
+                self.functions[reference.key] = heading(context, reference, cursor)
+
+    def _written(self, reference: ir.FunctionRef, cursor: Cursor) -> None:
+        self.functions[reference.key] = written_function(self.context, reference, cursor)
+        if starter := start_up_call(self.context, reference, cursor):
+            self.variables[starter.key] = starter
+        cursor.forget_children()
+
+    def _variable(self, reference: ir.Global, cursor: Cursor) -> None:
+        self.context.symbols.lowering = reference.key
+        if variable := global_variable(self.context, reference, cursor):
+            self.variables[reference.key] = variable
+        for declaration in (cursor.definition or cursor, cursor.first_declaration):
+            declaration.forget_children()
 
     def _record(self, owner: Class) -> Record:
         privacy = self.context.privacy

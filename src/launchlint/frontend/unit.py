@@ -7,13 +7,12 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 
 from launchlint.frontend.clang import hip, inputs
 from launchlint.frontend.clang.parsing import Parse, SourceFile
 from launchlint.frontend.clang.request import ParseFailure, ParseRequest
-from launchlint.frontend.device import with_device_side
 from launchlint.frontend.index.context import Context
 from launchlint.frontend.index.instantiation import (
     explicit_instantiations,
@@ -35,6 +34,8 @@ _HIP_SIDES = re.compile(f"__CUDA_ARCH__|{hip.DEVICE_MACROS}")
 _HIP_NAME = re.compile(r"hip(?:Malloc|Memcpy|Launch)\w*")
 _UNKNOWN_CALLEE = re.compile(r"undeclared (?:identifier|function) '(\w+)'|type specifier")
 _ANY_STANDARD = re.compile(r"file not found|undeclared identifier|unknown type name")
+
+_Lower = Callable[[Context], Lowering]
 
 
 def lower(request: ParseRequest, files: Files) -> Unit:
@@ -81,17 +82,27 @@ class _Passes:
         if lines := explicit_instantiations(context.parse, context.top_level):
             self.repairs.append(lines)
             context = self._parse()
-        lowering = self._lower(context)
-        lowering = self._with_unused_launchers(lowering)
-        unit = lowering.unit()
-        files = lowering.context.parse.project_files
         sides = _HIP_SIDES if self.request.is_hip else _CUDA_SIDES
+        files = context.parse.project_files
         if self.request.language == "cuda" and any(_mentions(sides, file) for file in files):
-            device = self._lower(self._parse(device=True))
-            unit = with_device_side(unit, device.unit(), device.on_device)
+            unit = self._both_sides(context)
+        else:
+            unit = self._with_unused_launchers(context, Lowering).unit()
         if self.request.language == "opencl" and self.assumed:  # a device would refuse it
             unit = unit._replace(errors=(*diagnostics(as_written.errors), *unit.errors))
         return with_wrapper_sites(unit._replace(assumed=self.assumed, is_hip=self.request.is_hip))
+
+    def _both_sides(self, context: Context) -> Unit:
+        from launchlint.frontend.device import Sides, device_code, host_code
+
+        host = self._with_unused_launchers(context, host_code)
+        context = self._parse(host.context)
+        device = self._lower(context, lambda each: device_code(each, host))
+        sides = Sides(host, device)
+        if not sides.is_complete():
+            host = Lowering(host.context.anew(None)) if host.postponed else host
+            sides = Sides(host, Lowering(device.context.anew(host.context)))
+        return sides.joined()
 
     def _complete(self, first: Context) -> Context:
         """Adds what the errors ask for."""
@@ -113,27 +124,30 @@ class _Passes:
         self.source_maps, self.assumed = completion.source_maps(), completion.assumed()
         return Context(parse, self.repairs)
 
-    def _parse(self, device: bool = False) -> Context:
-        parse = Parse(self.request, self.repairs.applied(), device, source_maps=self.source_maps)
+    def _parse(self, host_side: Context | None = None) -> Context:
+        """Given the host's side, it parses the device's."""
+        texts, device = self.repairs.applied(), host_side is not None
+        parse = Parse(self.request, texts, device, source_maps=self.source_maps)
         self._adopt(parse)
-        return Context(parse, self.repairs)
+        return Context(parse, self.repairs, host_side)
 
     def _adopt(self, parse: Parse) -> None:
         self.cleanup.callback(parse.close)
         read = (file.name for file in parse.project_files)
         inputs.check_confined(read, parse.overrides, self.files)
 
-    def _lower(self, context: Context) -> Lowering:
+    def _lower(self, context: Context, lower: _Lower) -> Lowering:
         """Parses again while edits of the text can bring back more."""
-        lowering = Lowering(context)
+        lowering = lower(context)
         for _ in range(_MOST_REPAIRS):
             if not self.repairs.plan(context.parse, context.sites, context.failed_templates):
                 break
-            context = self._parse(context.parse.device)
-            lowering = Lowering(context)
+            context = self._parse(context.host_side)
+            lowering = lower(context)
         return lowering
 
-    def _with_unused_launchers(self, lowering: Lowering) -> Lowering:
+    def _with_unused_launchers(self, context: Context, lower: _Lower) -> Lowering:
+        lowering = self._lower(context, lower)
         known = lowering.context
         lines = plausible_instantiations(known.parse, known.top_level, known.sites)
         if not lines:
@@ -141,7 +155,7 @@ class _Passes:
         self.repairs.append(lines)
         context = self._parse()
         if len(context.errors) == len(known.errors):
-            return self._lower(context)
+            return self._lower(context, lower)
         self.repairs.withdraw(lines)
         return lowering
 

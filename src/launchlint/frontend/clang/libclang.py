@@ -127,7 +127,7 @@ class Cursor(Structure):
         return [child for child in found if child.kind not in unwanted]
 
     def forget_children(self) -> None:
-        for name in ("children", "operands"):
+        for name in ("children", "operands", "initialiser"):
             self.__dict__.pop(name, None)
 
     def descendants(self) -> list[Cursor]:
@@ -138,6 +138,10 @@ class Cursor(Structure):
     @lazy
     def spelling(self) -> str:
         return text(api.getCursorSpelling(self))
+
+    @property
+    def usr(self) -> str:
+        return text(api.getCursorUSR(self))
 
     @property
     def start(self) -> Location:

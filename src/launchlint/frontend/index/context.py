@@ -29,10 +29,11 @@ class Capture(NamedTuple):
 
 
 class Context:
-    def __init__(self, parse: Parse, repairs: Repairs) -> None:
+    def __init__(self, parse: Parse, repairs: Repairs, host_side: "Context | None" = None) -> None:
         self.parse = parse
         self.repairs = repairs
-        self.types = TypeTable(parse)
+        self.host_side = host_side
+        self.types: TypeTable = TypeTable(parse, host_side.types.records if host_side else {})
         self.classes = Classes(self.types)
         self.symbols = Symbols(parse, self.classes)
         self.top_level = TopLevel(parse)
@@ -50,6 +51,10 @@ class Context:
         self.late_statics: set[str] = set()  # those whose first value is no constant
         # `__shared__` locals that a lambda uses: it does not capture them, so they are globals.
         self.shared_with_lambdas: set[int] = set()
+
+    def anew(self, host_side: "Context | None") -> "Context":
+        """For another lowering of the same parse."""
+        return Context(self.parse, self.repairs, host_side)
 
     @lazy
     def _errors_by_file(self) -> dict[SourceFile, list[Error]]:

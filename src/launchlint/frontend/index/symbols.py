@@ -4,7 +4,7 @@ import re
 from collections import deque
 
 from launchlint.frontend.clang import kinds
-from launchlint.frontend.clang.libclang import Cursor, api, text
+from launchlint.frontend.clang.libclang import Cursor, api
 from launchlint.frontend.clang.parsing import Parse
 from launchlint.frontend.index.classes import Class, Classes, Operation, is_generated, operation_of
 from launchlint.frontend.index.typetable import as_written, innermost
@@ -86,9 +86,12 @@ class Symbols:
         self._generated: dict[str, ir.FunctionRef] = {}
         self._globals: dict[int, ir.Global] = {}
         self._keys: set[str] = set()
+        self.contested: set[str] = set()  # keys that depend on the order of lowering
+        self.lowering = ""  # the key of the definition that is being lowered
+        self.first_named_in: dict[str, str] = {}  # by key; "" for a root
 
     def _key(self, declaration: Cursor) -> str:
-        usr = text(api.getCursorUSR(declaration)) or qualified_name(declaration)
+        usr = declaration.usr or qualified_name(declaration)
         plain = _C_LINKAGE.fullmatch(usr)
         key = wanted = plain[1] if plain else "main" if usr.startswith("c:@F@main#") else usr
         # Lambdas from one macro, and what is instantiated with them, share a USR.
@@ -96,7 +99,9 @@ class Symbols:
         while key in self._keys and not (plain and declaration.kind == kinds.VARIABLE):
             copies += 1
             key = f"{wanted}#{copies}"
+            self.contested.update((wanted, key))
         self._keys.add(key)
+        self.first_named_in.setdefault(key, self.lowering)
         return key
 
     def function(self, declaration: Cursor) -> ir.FunctionRef:
@@ -138,6 +143,7 @@ class Symbols:
     def generated(self, key: str, name: str, definition: Definition) -> ir.FunctionRef:
         if key not in self._generated:
             self._generated[key] = ir.FunctionRef(key, name)
+            self.first_named_in[key] = self.lowering
             self.functions_to_lower.append((self._generated[key], definition))
         return self._generated[key]
 

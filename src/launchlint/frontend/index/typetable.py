@@ -1,6 +1,7 @@
 """Clang's types as IR types."""
 
 import re
+from collections.abc import Mapping
 
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import ClangType, Cursor, api
@@ -67,7 +68,9 @@ def as_written(name: str) -> str:
 
 
 class TypeTable:
-    def __init__(self, parse: Parse) -> None:
+    def __init__(self, parse: Parse, named: Mapping[str, ClangType]) -> None:
+        """`named` has the records of the file's other side, whose names keep their meaning."""
+        self._named = named
         self.opencl = parse.request.language == "opencl"
         self._parse = parse
         self.records: dict[str, ClangType] = {}  # each record type met so far, by its IR name
@@ -171,7 +174,7 @@ class TypeTable:
             name += suffix
             # Closures and local classes are spelled alike in each instantiation.
             copies = 1
-            while name in self.records:
+            while name in self.records or self._names_another(name, declaration):
                 copies += 1
                 name = f"{spelling}#{copies}{suffix}"
             self.records[name] = canonical
@@ -183,6 +186,9 @@ class TypeTable:
             found = Type("record", name, max(size, 0), alignment=alignment)
             self._record_types[identity] = found
         return found
+
+    def _names_another(self, name: str, declaration: Cursor) -> bool:
+        return name in self._named and self._named[name].declaration.usr != declaration.usr
 
     def _holds_guess(self, written: ClangType) -> bool:
         """Whether its layout depends on a type that is not declared."""

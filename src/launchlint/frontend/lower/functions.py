@@ -101,7 +101,14 @@ def written_function(context: Context, reference: ir.FunctionRef, cursor: Cursor
             return function
 
 
-def _function(context: Context, reference: ir.FunctionRef, cursor: Cursor) -> Function:
+def heading(context: Context, reference: ir.FunctionRef, cursor: Cursor) -> Function:
+    """The function with an empty body."""
+    return _function(context, reference, cursor, with_body=False)
+
+
+def _function(
+    context: Context, reference: ir.FunctionRef, cursor: Cursor, with_body: bool = True
+) -> Function:
     parse = context.parse
     scope = Scope(context, RULES, parse.in_library(cursor))
     scope.function = cursor
@@ -123,7 +130,9 @@ def _function(context: Context, reference: ir.FunctionRef, cursor: Cursor) -> Fu
             variable = variable._replace(storage="constant")  # __grid_constant__
         scope.bind(declared.declared, variable.name, stored_at(ir.Local(variable), variable.type))
         parameters.append(variable)
-    if pattern := failed_instantiation(context, cursor):
+    if not with_body:
+        body = []
+    elif pattern := failed_instantiation(context, cursor):
         body = _lost_body(scope, pattern, parameters)
     else:
         body = _body(scope, cursor, parameters)
@@ -142,7 +151,7 @@ def _function(context: Context, reference: ir.FunctionRef, cursor: Cursor) -> Fu
         ir.Block(tuple(body)),
         None if scope.library else parse.name_span(cursor),
         kernel,
-        kernel or (cursor.has(kinds.DEVICE_ATTR) and not cursor.has(kinds.HOST_ATTR)),
+        kernel or is_device_only(cursor),
         is_internal(cursor),
         bool(api.Cursor_isFunctionInlined(cursor)) or cursor.template is not None,
         max_threads=max(bound[0] or 0, 0) if bound else 0,
@@ -212,6 +221,11 @@ def is_kernel(context: Context, function: Cursor) -> bool:
         return function.has(kinds.GLOBAL_ATTR)
     spelled = (context.parse.spelled_text(attribute.start) for attribute in function.attributes)
     return any(source.startswith(("kernel", "__kernel"), start) for source, start in spelled)
+
+
+def is_device_only(function: Cursor) -> bool:
+    on_both = function.has(kinds.HOST_ATTR)
+    return function.has(kinds.GLOBAL_ATTR) or (function.has(kinds.DEVICE_ATTR) and not on_both)
 
 
 def start_up_call(
