@@ -45,6 +45,23 @@ class asked(Generic[T]):
         return value
 
 
+class _Operands:
+    """A cursor's `lazy` children that are expressions. No attribute is asked for more often."""
+
+    def __get__(self, instance: Any, owner: type | None = None) -> list[Cursor]:
+        known = instance.__dict__
+        found: list[Cursor] | None = known.get("children")
+        if found is None:
+            found = known["children"] = []
+            api.visitChildren(instance, _COLLECT_CHILD, ctypes.py_object(found))
+        for child in found:
+            if child.kind not in kinds.EXPRESSIONS:
+                found = [child for child in found if child.kind in kinds.EXPRESSIONS]
+                break
+        known["operands"] = found
+        return found
+
+
 class Handle(c_void_p):
     """An opaque pointer. As a subclass it is returned as itself, not as an int."""
 
@@ -114,12 +131,7 @@ class Cursor(Structure):
         api.visitChildren(self, _COLLECT_CHILD, ctypes.py_object(found))
         return found
 
-    @lazy
-    def operands(self) -> list[Cursor]:
-        children = self.children
-        if len(children) == 1 and children[0].kind in kinds.EXPRESSIONS:  # by far the commonest
-            return children
-        return [child for child in children if child.kind in kinds.EXPRESSIONS]
+    operands = _Operands()
 
     def children_outside(self, unwanted: range) -> list[Cursor]:
         found: list[Cursor] = []
@@ -127,8 +139,11 @@ class Cursor(Structure):
         return [child for child in found if child.kind not in unwanted]
 
     def forget_children(self) -> None:
-        for name in ("children", "operands", "initialiser"):
-            self.__dict__.pop(name, None)
+        """Freeing them soon keeps a long function's cursors out of memory, and is faster."""
+        forget = self.__dict__.pop
+        forget("children", None)
+        forget("operands", None)
+        forget("initialiser", None)
 
     def descendants(self) -> list[Cursor]:
         found: list[Cursor] = []

@@ -48,9 +48,16 @@ class Context:
         self.too_deep: Span | None = None  # the first code that was lost for its depth
         self.captures: dict[str, list[Capture]] = {}  # by the closure's type
         self.static_values: dict[str, ir.Expr | None] = {}  # of static locals, by key
+        self._values: dict[int, int | float | None] = {}
         self.late_statics: set[str] = set()  # those whose first value is no constant
         # `__shared__` locals that a lambda uses: it does not capture them, so they are globals.
         self.shared_with_lambdas: set[int] = set()
+
+    def value_of(self, node: Cursor, identity: int) -> int | float | None:
+        """`identity` is that of the node, which instantiations share, or of what it names."""
+        if identity not in self._values:
+            self._values[identity] = node.evaluate()
+        return self._values[identity]
 
     def anew(self, host_side: "Context | None") -> "Context":
         """For another lowering of the same parse."""

@@ -35,7 +35,8 @@ def as_one(statements: list[ir.Stmt]) -> ir.Stmt:
 def branch(scope: Scope, node: Cursor, following: Cursor | None = None) -> ir.Stmt:
     """The body of a branch or loop. Clang puts an empty statement in place of a broken one."""
     with scope.block(), scope.before(following):
-        found = [] if node.kind == kinds.COMPOUND else assumptions_before(scope, node.start)
+        is_annotated = scope.comments and node.kind != kinds.COMPOUND
+        found = assumptions_before(scope, node.start) if is_annotated else []
         if node.kind == kinds.NULL_STMT and scope.context.errors:
             found += _dropped(scope, node)
         return as_one(found + scope.statement(node))

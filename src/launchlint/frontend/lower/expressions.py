@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from launchlint.frontend.clang import kinds
-from launchlint.frontend.clang.libclang import Cursor
+from launchlint.frontend.clang.libclang import Cursor, api
 from launchlint.frontend.index.strings import literal_text
 from launchlint.frontend.index.typetable import BROKEN, length, pointee
 from launchlint.frontend.lower import calls, heap, initialisers, lambdas, members, operators
@@ -33,7 +33,8 @@ def expression(scope: Scope, node: Cursor) -> Operand:
         scope.context.too_deep = scope.context.too_deep or scope.span(node)
         return lost_operand(scope, node, TOO_DEEP)
     rule = _RULES.get(node.kind)
-    if scope.types.of(node.type) is BROKEN:
+    node.type = written = api.getCursorType(node)  # as reading it would, in half the time
+    if scope.types.of(written) is BROKEN:
         rule = salvage
     if rule is None:
         return lost_operand(scope, node, "this kind of expression is not followed")
@@ -44,7 +45,7 @@ def expression(scope: Scope, node: Cursor) -> Operand:
 
 
 def _literal(scope: Scope, node: Cursor) -> Operand:
-    of, value = scope.types.of(node.type), node.evaluate()
+    of, value = scope.types.of(node.type), scope.context.value_of(node, node.node)
     return Operand(ir.Opaque(of) if value is None else constant(value, of), of)
 
 

@@ -53,7 +53,8 @@ def _constant(scope: Scope, node: Cursor, declaration: Cursor, of: Type) -> ir.E
         holder = declaration.parent if declaration.kind == kinds.ENUMERATOR else declaration
         if is_invalid(declaration) or scope.context.errors_in(holder or declaration):
             return None
-    value = node.evaluate()
+    named = declaration.declared if node.kind == kinds.NAME else node.node
+    value = scope.context.value_of(node, named)
     return None if value is None else constant(value, of)
 
 

@@ -62,7 +62,8 @@ def _compound(scope: Scope, node: Cursor) -> list[ir.Stmt]:
         for child in children:
             found += assumptions_before(scope, child.start) if scope.comments else ()
             found += statement(scope, child)
-        found += assumptions_before(scope, node.end)
+            child.forget_children()
+        found += assumptions_before(scope, node.end) if scope.comments else ()
     return [ir.Block(tuple(found))]
 
 
@@ -82,10 +83,11 @@ def _with_gaps(scope: Scope, node: Cursor) -> list[ir.Stmt]:
         scope.settle(errors)
         if errors or readable:
             found += gap(scope, reached, _text_start(scope, node, child), errors)
-        found += assumptions_before(scope, child.start)
+        found += assumptions_before(scope, child.start) if scope.comments else ()
         with scope.before(following):
             found += statement(scope, child)
         reached = _text_end(scope, node, child)
+        child.forget_children()
     errors = scope.errors_before(node.end)
     if ends_exactly(scope, node):
         scope.settle(errors)
