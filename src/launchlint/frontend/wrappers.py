@@ -14,6 +14,7 @@ from launchlint.ir.types import Type
 from launchlint.ir.walk import walk
 
 MAX_DEPTH = 4  # of wrappers around wrappers
+_WITHOUT_CALLS = (Type, Span, ir.Variable, ir.Local, ir.Integer, ir.String, ir.FunctionRef)
 
 
 def with_wrapper_sites(unit: Unit) -> Unit:
@@ -94,8 +95,8 @@ def _calls(function: Function, wrappers: Mapping[str, object]) -> Iterator[ir.Ca
 
 
 def _marked(node: Any, calls: Mapping[int, ir.Call]) -> Any:
-    if isinstance(node, Type | Span | ir.Variable):
+    if isinstance(node, _WITHOUT_CALLS):
         return node
     parts = [_marked(part, calls) if isinstance(part, tuple) else part for part in node]
-    made: Any = type(node)(*parts) if hasattr(node, "_fields") else tuple(parts)
+    made: Any = tuple.__new__(node.__class__, parts)
     return made._replace(site=Span(*node.span[:3])) if id(node) in calls else made

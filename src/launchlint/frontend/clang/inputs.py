@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Collection, Iterable
+from functools import cache
 from itertools import pairwise
 
 from launchlint.frontend.clang import hip
@@ -36,6 +37,7 @@ _REFUSAL = f"#error this file was not read: it lies {OUTSIDE}\n".encode()
 _SPACED_CLOSER = re.compile(r">(?:[ \t]*>){2}(?=[\s\\]*\()")
 
 
+@cache
 def library_directories() -> tuple[str, ...]:
     return STAND_INS + os.sep, _clang_headers() + os.sep
 

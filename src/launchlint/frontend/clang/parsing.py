@@ -33,6 +33,7 @@ DECLARATIONS_ONLY = _WHOLE | _SKIP_BODIES
 GUESSES_PREFIX = "launchlint_unknown"  # of the headers that declare what nothing else does
 _ERROR = 3
 _CRASHED = 2
+_IN_MACRO = 1 << 31  # the least raw location in an expansion
 _MOST_ERRORS = 20_000
 _GUARD = re.compile(r"#\s*(?:ifndef|if\s*!\s*defined)\W*(\w+)\W*#\s*define\s+\1\b")
 _NOT_FOUND = re.compile(r"'(.*)' file not found")
@@ -51,10 +52,18 @@ class SourceFile:
         self.built_from: Text | None = None
 
     @lazy
-    def contents(self) -> Contents:
+    def _buffer(self) -> tuple[int | None, int]:
         size = c_size_t()
-        data = api.getFileContents(self.unit, self.handle, byref(size))
-        return contents_of(ctypes.string_at(data, size.value).decode("latin-1") if data else "")
+        return api.getFileContents(self.unit, self.handle, byref(size)), size.value
+
+    @lazy
+    def size(self) -> int:
+        return self._buffer[1]
+
+    @lazy
+    def contents(self) -> Contents:
+        data, size = self._buffer
+        return contents_of(ctypes.string_at(data, size).decode("latin-1") if data else "")
 
     @lazy
     def text(self) -> str:
@@ -129,7 +138,9 @@ class Parse:
         self.overrides = overrides
         self.device = device
         self._files: dict[int, SourceFile] = {}
-        self._written: dict[int, Position] = {}
+        self._by_path: dict[str, SourceFile] = {}
+        # Outside macros, the raw locations of one reading of a file count up with its offsets.
+        self._recent: tuple[int, int, SourceFile | None] = (1, 0, None)
         self._spans: dict[tuple[int, int], Span | None] = {}
         self._file, self._offset = Handle(), c_uint()
         self._results = (byref(self._file), None, None, byref(self._offset))
@@ -171,22 +182,24 @@ class Parse:
             # One file has a handle for each name by which it was included.
             file = SourceFile(self.unit, Handle(key))
             file.built_from = self._source_maps.get(file.path)
-            same = (known for known in self._files.values() if known.path == file.path)
-            self._files[key] = next(same, file)
+            self._files[key] = self._by_path.setdefault(file.path, file)
         return self._files[key]
 
     def _position(self, ask: Any, location: Location) -> Position:
+        raw = location.raw
+        first, last, file = self._recent
+        if first <= raw <= last:
+            return Position(file, raw - first)
         ask(location, *self._results)
-        key = self._file.value
+        key, offset = self._file.value, self._offset.value
         file = self._files.get(key) or self.file(self._file) if key else None
-        return Position(file, self._offset.value)
+        if file and raw < _IN_MACRO:
+            self._recent = raw - offset, raw - offset + file.size, file
+        return Position(file, offset)
 
     def written(self, location: Location) -> Position:
         """For a macro's argument, where it is written; for its body, where the macro is used."""
-        position = self._written.get(location.raw)
-        if position is None:
-            position = self._written[location.raw] = self._position(api.getFileLocation, location)
-        return position
+        return self._position(api.getFileLocation, location)
 
     def spelled(self, location: Location) -> Position:
         """Where the token's own characters are, in a macro's body too."""
@@ -228,10 +241,13 @@ class Parse:
         return self._spans[key]
 
     def _span(self, cursor: Cursor, raw_start: int, raw_end: int) -> Span | None:
-        file, start = self._written.get(raw_start) or self.written(cursor.start)
+        first, last, file = self._recent
+        if file and first <= raw_start <= raw_end <= last:
+            return None if file.library else file.span(raw_start - first, raw_end - first)
+        file, start = self.written(cursor.start)
         if file is None or file.library:
             return None
-        last_file, end = self._written.get(raw_end) or self.written(cursor.end)
+        last_file, end = self.written(cursor.end)
         return file.span(start, end if last_file is file else start)
 
     def name_span(self, cursor: Cursor) -> Span | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
+from functools import cached_property
 
 from launchlint.ir.source import Origin, Text
 from launchlint.records import NamedTuple
@@ -18,6 +19,7 @@ from launchlint.source.tokens import (
 )
 
 _TOKEN_JOINS = re.compile(r"\.{2,}|[-+*/%&|^!=<>]=|\+\+|--|&&|\|\|")
+_JOINING = frozenset(".-+*/%&|^!=<>")
 _CLOSER_OF = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -41,11 +43,14 @@ class Tokens:
 
     def __init__(self, text: str) -> None:
         self.all: list[Token] = []
+        end = 0
         for start, token in tokens(text):
-            if not self.all or start >= self.all[-1].end:
-                joined = _TOKEN_JOINS.match(text, start) if len(token) == 1 else None
-                self.all.append(Token(start, joined[0] if joined else token))
-        self._text = text
+            if start >= end:
+                joined = _TOKEN_JOINS.match(text, start) if token in _JOINING else None
+                token = joined[0] if joined else token
+                self.all.append(Token(start, token))
+                end = start + len(token)
+        self.source = text
         self._nowhere = Token(len(text), "")
 
     def __getitem__(self, position: int) -> Token:
@@ -54,8 +59,15 @@ class Tokens:
     def text(self, position: int) -> str:
         return self[position].text
 
+    @cached_property
+    def positions(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for position, token in enumerate(self.all):
+            found.setdefault(token.text, []).append(position)
+        return found
+
     def ends_line(self, position: int) -> bool:
-        return "\n" in self._text[self[position].end : self[position + 1].start]
+        return "\n" in self.source[self[position].end : self[position + 1].start]
 
     def at(self, offset: int) -> int:
         """The first token from this offset on."""
@@ -109,7 +121,7 @@ class Draft:
 
     @property
     def tokens(self) -> Tokens:
-        if self._tokens is None:
+        if self._tokens is None or self._tokens.source != self.text:
             self._tokens = Tokens(self.text)
         return self._tokens
 
@@ -129,7 +141,6 @@ class Draft:
             if len(text) > room:
                 self._places()[start:start] = [self._places()[start]] * (len(text) - room)
             self.text = self.text[:start] + text + kept + self.text[end:]
-        self._tokens = None
         return self.text != before
 
     def append_copy(self, head: str, copy: str, tail: str, first: int) -> None:
@@ -137,7 +148,6 @@ class Draft:
         places = self._places()
         places[-1:] = [*[places[first]] * len(head), *places, *places[-1:] * len(tail)]
         self.text += head + copy + tail
-        self._tokens = None
 
     def written_as(self, start: int, end: int) -> str:
         """What stood there before any edit."""

@@ -124,7 +124,9 @@ def close_braces(draft: Draft) -> bool:
 def elisions(draft: Draft, errors: Collection[int]) -> bool:
     """`errors` has the offsets at which clang complained, since `...` is also C."""
     plain = draft.text.replace(_ELLIPSIS, "...")
-    stream, changes = Tokens(plain), []
+    if ".." not in blank_comments_and_strings(plain):
+        return False
+    stream, changes = draft.tokens if plain == draft.text else Tokens(plain), []
     for position, token in enumerate(stream.all):
         if not token.text.startswith(".."):
             continue

@@ -157,7 +157,7 @@ class Use(NamedTuple):
 
 
 def all_uses(stream: Tokens, name: str) -> list[Use]:
-    places = (at for at, token in enumerate(stream.all) if token.text == name)
+    places = stream.positions.get(name, ())
     return [Use(stream, at, at + 1) for at in places if stream.text(at - 1) not in (".", "->")]
 
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 
+from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor, lazy
 from launchlint.frontend.clang.parsing import Error, Parse, SourceFile
 from launchlint.frontend.index.classes import Classes
@@ -48,6 +49,7 @@ class Context:
         self.too_deep: Span | None = None  # the first code that was lost for its depth
         self.captures: dict[str, list[Capture]] = {}  # by the closure's type
         self.static_values: dict[str, ir.Expr | None] = {}  # of static locals, by key
+        self._callees: dict[int, Cursor] = {}
         self._values: dict[int, int | float | None] = {}
         self.late_statics: set[str] = set()  # those whose first value is no constant
         # `__shared__` locals that a lambda uses: it does not capture them, so they are globals.
@@ -58,6 +60,13 @@ class Context:
         if identity not in self._values:
             self._values[identity] = node.evaluate()
         return self._values[identity]
+
+    def named_by(self, node: Cursor) -> Cursor | None:
+        """One cursor for all calls of a function, so that clang is asked about it only once."""
+        named = node.referenced
+        if named is None or named.kind not in kinds.FUNCTIONS:
+            return named
+        return self._callees.setdefault(named.declared, named)
 
     def anew(self, host_side: "Context | None") -> "Context":
         """For another lowering of the same parse."""

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
+from launchlint.frontend.clang.contents import Contents
 from launchlint.frontend.clang.libclang import Cursor
 from launchlint.frontend.clang.parsing import Parse, SourceFile
 from launchlint.frontend.index.macros import use_end
@@ -86,7 +88,7 @@ def _quoted_pieces(file: SourceFile, start: int, value: str, position: int) -> I
 
 def _stringified_pieces(file: SourceFile, start: int, value: str) -> Iterator[Piece]:
     """Matches the value's tokens to those of the macro's use, past any that were expanded."""
-    written = list(tokens(file.text, start, use_end(file.text, start)))[2:]
+    written = _arguments(file.contents, start)
     yield 0, written[0][0] if written else start, False
     index, shift = 0, None
     for offset, token in tokens(value):
@@ -101,3 +103,8 @@ def _stringified_pieces(file: SourceFile, start: int, value: str) -> Iterator[Pi
         if source - offset != shift or file.text[source - 1] == "\n":
             shift = source - offset
             yield offset, source, False
+
+
+@lru_cache(maxsize=1)  # a macro that checks a call makes several strings in a row
+def _arguments(contents: Contents, use: int) -> list[tuple[int, str]]:
+    return list(tokens(contents.text, use, use_end(contents.text, use)))[2:]

@@ -76,7 +76,7 @@ def bound_arguments(
 
 
 def call(scope: Scope, node: Cursor) -> Operand:
-    children, function = node.operands, node.referenced
+    children, function = node.operands, scope.context.named_by(node)
     count = api.Cursor_getNumArguments(node)
     if count < 0 or count > len(children):
         return lost_operand(scope, node)
@@ -97,7 +97,7 @@ def call(scope: Scope, node: Cursor) -> Operand:
     if count and api.Cursor_getArgument(node, 0).node == callee.node:  # an overloaded operator
         callee, given = children[1], [callee, *children[2:]]
     named = stripped(callee)
-    function = named.referenced if named.kind in (kinds.NAME, kinds.MEMBER) else None
+    function = scope.context.named_by(named) if named.kind in (kinds.NAME, kinds.MEMBER) else None
     if function is None or function.kind not in kinds.FUNCTIONS:
         return _indirect(scope, node, callee, given)
     if is_invalid(function):
