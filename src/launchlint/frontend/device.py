@@ -5,11 +5,13 @@ Where both are free of errors, each lowers only the code that runs on its own si
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor
+from launchlint.frontend.clang.parsing import SourceFile
 from launchlint.frontend.index.context import Context
 from launchlint.frontend.lower.functions import is_device_only
 from launchlint.frontend.lowering import Lowering, is_for_device
@@ -19,6 +21,8 @@ from launchlint.ir.types import VOID
 from launchlint.ir.walk import Node, walk
 
 _DEVICE_MARKS = (kinds.DEVICE_ATTR, kinds.GLOBAL_ATTR)
+_WORD = re.compile(r"[A-Za-z_]\w*")
+_NUMBERS = (ir.Integer, ir.Floating)
 _NAMING = frozenset({ir.FunctionRef, ir.Global, ir.Launch, ir.Call})
 
 
@@ -31,6 +35,37 @@ def host_code(context: Context) -> Lowering:
     return Lowering(
         context, lambda _, cursor: cursor.kind in kinds.FUNCTIONS and is_device_only(cursor)
     )
+
+
+def without_device_side(host: Lowering) -> Unit | None:
+    """The unit, if nothing can run any of it: it only includes some `static` helpers."""
+    context, functions = host.context, host.functions
+    parse, named_in = context.parse, context.symbols.first_named_in
+    shared = [key for key, function in functions.items() if not function.internal]
+    for key, variable in host.variables.items():
+        shared += [key] * (not variable.internal and not isinstance(variable.value, _NUMBERS))
+    if (
+        parse.errors
+        or parse.skipped(parse.main)
+        or context.sites.carried
+        or any(function.kernel for function in functions.values())
+        or not all(map(named_in.get, shared))
+        or any(_may_skip_a_kernel(context, file) for file in parse.project_files)
+    ):
+        return None
+    unit = host.unit()
+    if _has_lost_site(unit):
+        return None
+    return unit._replace(functions={k: f for k, f in functions.items() if k not in host.postponed})
+
+
+def _may_skip_a_kernel(context: Context, file: SourceFile) -> bool:
+    code = " ".join(file.code[start:end] for start, end in context.parse.skipped(file))
+    return "__global__" in context.macros.reach(_WORD.findall(code))
+
+
+def _has_lost_site(unit: Unit) -> bool:
+    return any(site.lost and not site.inactive for site in unit.sites)
 
 
 def device_code(context: Context, host: Lowering) -> Lowering:
@@ -75,7 +110,7 @@ class Sides:
             or device.context.too_deep
             or _needed_on_device(host) - self._device_code.keys()
             or contested & self._device_code.keys() & host.functions.keys()
-            or any(site.lost and not site.inactive for site in self._unit.sites)
+            or _has_lost_site(self._unit)
         )
 
     def joined(self) -> Unit:

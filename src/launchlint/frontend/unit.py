@@ -93,9 +93,11 @@ class _Passes:
         return with_wrapper_sites(unit._replace(assumed=self.assumed, is_hip=self.request.is_hip))
 
     def _both_sides(self, context: Context) -> Unit:
-        from launchlint.frontend.device import Sides, device_code, host_code
+        from launchlint.frontend.device import Sides, device_code, host_code, without_device_side
 
         host = self._with_unused_launchers(context, host_code)
+        if unit := without_device_side(host):
+            return unit
         context = self._parse(host.context)
         device = self._lower(context, lambda each: device_code(each, host))
         sides = Sides(host, device)

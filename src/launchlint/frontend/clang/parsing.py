@@ -174,6 +174,7 @@ class Parse:
             api.disposeTranslationUnit(self.unit)
             api.disposeIndex(self._index)
             self.unit = Handle()
+            self._spans.clear()
             self.__dict__.pop("outermost", None)
 
     def file(self, handle: Handle) -> SourceFile:
