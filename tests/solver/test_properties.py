@@ -3,10 +3,10 @@
 import pytest
 from solver.formulas import EXACT_IN_Z3, OPERATORS, Box
 
-from launchlint.solver.choices import without_choices
 from launchlint.solver.equations import reduce
 from launchlint.solver.intervals import Bounds
 from launchlint.solver.operators import ite, mod, wrap
+from launchlint.solver.outlines import Outlines
 from launchlint.solver.prover import refutes, upper_bound
 from launchlint.solver.rewriting import Evaluation, Substitution
 from launchlint.solver.smt import Z3
@@ -98,17 +98,17 @@ def test_eliminating_equations_keeps_the_solutions():
     assert eliminated > SEEDS // 10
 
 
-def test_forgetting_choices_keeps_every_solution(solver):
-    forgotten = 0
+def test_an_outline_keeps_every_solution(solver):
+    changed = 0
     for seed in range(4 * SEEDS):
         solver.effort = 0
         box = Box(seed, ("ite", "ite", "add", "mul"))
-        conditions, inside = box.conditions(3)
-        weaker = without_choices(conditions, Bounds().given(conditions)) if inside else None
-        if weaker is not None:
-            forgotten += 1
-            assert solver.solve(weaker) != "unsat", seed
-    assert forgotten > SEEDS // 20
+        (claim, *context), inside = box.conditions(3)
+        if inside:
+            near, plain = Outlines().of(context, claim, Bounds().given(context))
+            changed += plain is not claim or not set(context) <= set(near)
+            assert solver.solve([*near, plain]) != "unsat", seed
+    assert changed > SEEDS // 20
 
 
 def test_an_index_is_proved_whichever_case_gave_the_sizes():

@@ -27,6 +27,8 @@ from launchlint.solver.solving import Solver
 from launchlint.solver.terms import Term
 
 MAX_UNDECIDED = 8  # accesses of one site; the rest get the prover and probes, but not z3
+MAX_REPEATS = 2  # the same for one place in the kernel, in other trips or launches
+MAX_HARD = 2  # accesses of one site that look easy, and defeat a fresh solver too
 MOST_ALIKE = 2  # of more values from a caller, some are likely a padding or a part of another
 MAX_UNDECIDED_INSIDE = 2  # the same for alignment, member arrays and slices
 
@@ -42,6 +44,8 @@ class Answers:
         live = (launch for launch in trace.launches if solver.satisfiable(launch.guard))
         self.trace: Trace = earlier.trace if earlier else trace._replace(launches=tuple(live))
         self._undecided: Counter[Span] = Counter()
+        self._repeats: Counter[tuple[Span, Span]] = Counter()
+        self._hard: Counter[Span] = Counter()
         self._proved: dict[int, Guard] = dict(earlier._proved) if earlier else {}
         self._bounds: dict[tuple[int, int], Outcome] = dict(earlier._bounds) if earlier else {}
         self._undecided_inside: Counter[Span] = Counter()
@@ -63,7 +67,8 @@ class Answers:
         return own_copy(self._bounds[key])
 
     def _check_bounds(self, launch: Launch, access: Access) -> Outcome:
-        quick = self._undecided[launch.site] >= MAX_UNDECIDED
+        place = launch.site, access.span
+        quick = self._undecided[launch.site] >= MAX_UNDECIDED or self._repeats[place] >= MAX_REPEATS
         outcome = check_bounds(self.finder, launch, access, quick)
         if isinstance(outcome, Example):
             outcome = weigh_vectors(self.finder, outcome, access)
@@ -75,9 +80,11 @@ class Answers:
             return own
         if outcome is None or access.extent is None or rests_on_data(access):
             return outcome
-        self._undecided[launch.site] += 1
-        if outcome is UNDECIDED and is_plain(access):
+        self._undecided[launch.site] += not quick
+        self._repeats[place] += 1
+        if outcome is UNDECIDED and is_plain(access) and self._hard[launch.site] < MAX_HARD:
             again = self._probes.afresh(lambda finder: check_bounds(finder, launch, access))
+            self._hard[launch.site] += isinstance(again, Reason)
             return (
                 outcome
                 if isinstance(again, Reason)
@@ -85,7 +92,7 @@ class Answers:
             )
         if access.buffer.origin == "caller":
             return outcome  # its size and the other arguments need not be alike
-        found = self._probes.fault(launch, lambda f, sized: check_bounds(f, sized, access))
+        found = self._probes.fault(launch, access)
         if found is None:
             return outcome
         if sum(variable.kind == "caller" for variable in found.inputs) > MOST_ALIKE:

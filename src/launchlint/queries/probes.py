@@ -9,9 +9,11 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from typing import TypeVar
 
-from launchlint.facts.trace import Guard, Launch
+from launchlint.facts.trace import Access, Guard, Launch
+from launchlint.queries.bounds import check_bounds, outside
 from launchlint.queries.examples import Example, Finder, Outcome, selectors
 from launchlint.queries.severity import Evidence
+from launchlint.solver.rewriting import Substitution
 from launchlint.solver.solving import flatten, relevant
 from launchlint.solver.terms import INPUT_KINDS, Term, in_order, subterms, variables_of, work
 
@@ -31,11 +33,21 @@ class Probes:
         self._finder = Finder(main.solver.spare(), list(main.defaults.items()))
         self._idle_since = work()
         self._choices: dict[int, list[Guard]] = {}
+        # One run of the host at each choice. A witness may not need other opaque values, and
+        # without them a question is small.
+        self._samples: dict[Guard, Substitution] = {}
 
-    def fault(self, launch: Launch, ask: Callable[[Finder, Launch], Outcome]) -> Example | None:
-        found = self.first(
-            launch, lambda *sized: e if isinstance(e := ask(*sized), Example) else None
-        )
+    def fault(self, launch: Launch, access: Access) -> Example | None:
+        def search(finder: Finder, sized: Launch) -> Example | None:
+            assert access.extent is not None
+            fix = self._samples[sized.guard]
+            conditions = tuple(map(fix, (*sized.guard, *sized.running, *access.guard)))
+            if finder.impossible(conditions, fix(outside(access, access.extent))):
+                return None
+            outcome = check_bounds(finder, sized, access)
+            return outcome if isinstance(outcome, Example) else None
+
+        found = self.first(launch, search)
         if found is not None:
             found.evidence = found.evidence - {Evidence.ALWAYS} | {Evidence.ORDINARY_INPUT}
         return found
@@ -87,12 +99,14 @@ class Probes:
                 wish = v.equals(min(DEVICE_VALUE if v.kind == "device" else DIVISOR, v.high))
                 held += [wish] * self._can_hold([*host, *held, wish])
         sizes = [v for v in inputs if v.kind != "device" and v not in divisors]
-        if held and not sizes:
-            yield tuple(held)
-        for size in SIZES[min(len(sizes), len(SIZES) - 1 - launch.imagined)]:
-            alike = (*held, *(v.equals(size) for v in sizes))
-            if sizes and self._can_hold([*host, *alike]):
-                yield alike
+        usual = SIZES[min(len(sizes), len(SIZES) - 1 - launch.imagined)] if sizes else ()
+        options = [(*held, *(v.equals(size) for v in sizes)) for size in usual] or [tuple(held)]
+        for option in filter(None, options):
+            if isinstance(values := self._finder.solver.solve([*host, *option]), dict):
+                pinned = variables_of(option)
+                fixed = {v: n for v, n in values.items() if v in pinned or v.kind == "opaque"}
+                self._samples[*launch.guard, *option] = Substitution(fixed)
+                yield option
 
     def _can_hold(self, conditions: list[Term]) -> bool:
         return isinstance(self._finder.solver.solve(conditions), dict)

@@ -30,6 +30,7 @@ class Bounds:
         "_narrowed",
         "_parent",
         "_ranges",
+        "_shapes",
         "_simplified",
         "_small",
         "contradictory",
@@ -39,6 +40,8 @@ class Bounds:
         self._known = known or {}
         self._earlier: dict[Term, Range] = {}  # shared with relatives, so that copies stay small
         self._parent = parent  # it answers for terms without a variable in `_narrowed`
+        # The monomials of each sum that any relative knows about. Other sums need no look-up.
+        self._shapes: set[tuple[Term, ...]] = parent._shapes if parent else set()
         self._narrowed: frozenset[Variable] = frozenset()
         self._ranges: dict[Term, Range] = {}
         self._simplified: dict[Term, Term] = {}
@@ -99,6 +102,7 @@ class Bounds:
             self.contradictory = True
         elif (low, high) != (old_low, old_high):
             self._known[term] = (low, high)
+            self._shapes.add(term.args)
             changed = term.variables
             self._narrowed |= changed
             self._ranges = {
@@ -131,10 +135,12 @@ class Bounds:
         if op == "sum":
             low = high = term.value
             for monomial, coefficient in term.parts.items():
-                least, most = self.range(monomial)
-                low += coefficient * (least if coefficient > 0 else most)
-                high += coefficient * (most if coefficient > 0 else least)
-            if len(term.args) > 1:
+                least, most = self._ranges.get(monomial) or self.range(monomial)
+                if coefficient < 0:
+                    least, most = most, least
+                low += coefficient * least
+                high += coefficient * most
+            if len(term.args) > 1 and term.args in self._shapes:
                 core, factor = term.core
                 if known := self._known.get(core) or self._earlier.get(core):
                     ends = [end * factor + term.value for end in known]
@@ -142,7 +148,11 @@ class Bounds:
             return low, high
         if not term.args:
             return term.low, term.high
-        ranges = [self.range(argument) for argument in term.args]
+        if op == "ite":
+            low, high = self.range(term.args[0])
+            if low == high:
+                return self.range(term.args[2 - low])
+        ranges = [*map(self.range, term.args)]
         if op not in CONDITION_OPS:
             return range_of(op, ranges)
         low, high = ranges[0]
@@ -174,7 +184,9 @@ class Bounds:
             return (TRUE if low else FALSE) if term.op in CONDITION_OPS else const(low)
         if term.op == "group":
             return term
-        args = [self.simplify(argument) for argument in term.args]
+        if term.op == "ite" and (taken := self.decide(term.args[0])) is not None:
+            return self.simplify(term.args[2 - taken])
+        args = [*map(self.simplify, term.args)]
         if term.op == "wrap":
             low, high = self.range(args[0])
             if low >= args[1].value and high < args[1].value + args[2].value:
@@ -193,7 +205,7 @@ class Bounds:
         """These bounds while every input is small: what wraps even then is meant to wrap."""
         if self._small is None:
             self._small = _SmallBounds(self._known)
-            self._small._earlier = self._earlier
+            self._small._earlier, self._small._shapes = self._earlier, self._shapes
         return self._small
 
 

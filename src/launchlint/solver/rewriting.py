@@ -11,11 +11,10 @@ from launchlint.solver.terms import (
     Variable,
     all_of,
     any_of,
-    combine,
-    const,
     is_zero,
     lift,
     nonnegative,
+    weighted_sum,
 )
 
 Values = Mapping[Variable, int]
@@ -42,10 +41,7 @@ def rebuild(term: Term, args: Sequence[Term]) -> Term:
     if tuple(args) == term.args:
         return term
     if term.op == "sum":
-        total = const(term.value)
-        for argument, coefficient in zip(args, term.parts.values(), strict=True):
-            total = combine(total, argument, coefficient)
-        return total
+        return weighted_sum(args, term.parts.values(), term.value)
     if term.op == "product":
         total = ONE
         for argument in args:
@@ -68,7 +64,7 @@ class Substitution:
         if result is None:
             if self._affected.isdisjoint(term.variables):
                 return term
-            result = self._done[term] = rebuild(term, [self(arg) for arg in term.args])
+            result = self._done[term] = rebuild(term, [*map(self, term.args)])
         return result
 
 

@@ -47,6 +47,9 @@ class Z3:
     def __init__(self, resource_limit: int):
         self._resource_limit = resource_limit
         self._context: int | None = None
+        self.used = 0  # resource units, of all questions so far
+        # Names are positions in the script, so questions of one shape have one text.
+        self._replies: dict[str, dict[int, int] | Literal["unsat", "unknown"]] = {}
 
     def _run(self, script: str) -> str:
         library = _library()
@@ -70,20 +73,26 @@ class Z3:
         script += [f"(assert {encoder.name(condition)})" for condition in conditions]
         script.append(f"(set-option :rlimit {int(self._resource_limit * share)})")
         script += (_CHECK, "(set-option :rlimit 0)")
+        variables = [term for term in terms if isinstance(term, Variable)]
+        text = "".join(script)
+        if text not in self._replies:
+            self._replies[text] = self._ask(text, list(map(encoder.name, variables)))
+        values = self._replies[text]
+        if isinstance(values, str):
+            return values
+        return {variable: values[encoder.numbers[variable]] for variable in variables}
+
+    def _ask(self, script: str, names: list[str]) -> dict[int, int] | Literal["unsat", "unknown"]:
         try:
-            verdict = self._run("".join(script)).strip()
+            verdict = self._run(script).strip()
+            self.used = int(re.sub(r"\D", "", self._run("(get-info :rlimit)")))
             if verdict != "sat":
                 return "unsat" if verdict == "unsat" else "unknown"
-            variables = [term for term in terms if isinstance(term, Variable)]
-            if not variables:
-                return {}
-            listing = self._run(f"(get-value ({' '.join(map(encoder.name, variables))}))")
+            listing = self._run(f"(get-value ({' '.join(names)}))") if names else ""
         finally:
             self._run("(pop)")
         values = {int(n): -int(v) if minus else int(v) for n, minus, v in _VALUE.findall(listing)}
-        if len(values) != len(variables):
-            return "unknown"
-        return {variable: values[encoder.numbers[variable]] for variable in variables}
+        return values if len(values) == len(names) else "unknown"
 
 
 def _number(value: int) -> str:

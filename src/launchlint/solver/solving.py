@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterable, Sequence
 
-from launchlint.solver.choices import without_choices
+from launchlint.solver.descent import lowered
 from launchlint.solver.equations import Reduced, reduce
 from launchlint.solver.intervals import Bounds
+from launchlint.solver.outlines import Outlines, is_intricate
 from launchlint.solver.prover import refutes
 from launchlint.solver.rewriting import Evaluation, Substitution, Values
 from launchlint.solver.smt import Z3, Answer
@@ -30,9 +32,11 @@ WORK_LIMIT = 1_500_000  # arithmetic on terms, in elimination
 TOTAL_WORK_LIMIT = 3_000_000
 EFFORT_LIMIT = 2000
 UNDECIDED_EFFORT = 80
+RESOURCES_PER_EFFORT = 2000  # of a question that is decided
 LATE_SHARE = 0.25
 GUESSED_INPUTS = (1, 1024, 4)
 LARGE_GUESS = 2**24
+SOLUTIONS_KEPT = 4
 
 
 def flatten(conditions: Iterable[Term]) -> list[Term]:
@@ -78,6 +82,8 @@ class Solver:
         self._reduced: dict[tuple[Term, ...], Reduced] = {}
         self._unrefuted: set[frozenset[Term]] = set()
         self._spares: list[Solver] = []
+        self._outlines = Outlines()
+        self._solutions: deque[dict[Variable, int]] = deque(maxlen=SOLUTIONS_KEPT)
         self.effort = 0
 
     @property
@@ -133,31 +139,34 @@ class Solver:
         self._unrefuted.add(key)
         if quick:
             return False
-        answer = self.solve([*context, claim])
-        if answer == "unknown" and self._refuted_without_choices(context, claim):
-            answer = self._answers[key] = "unsat"
-        return answer == "unsat"
+        if self._outline_is_unsat(context, claim):
+            self._answers[key] = "unsat"
+            return True
+        return self.solve([*context, claim]) == "unsat"
 
-    def _refuted_without_choices(self, context: list[Term], claim: Term) -> bool:
+    def _simplified(self, context: list[Term], claim: Term) -> tuple[list[Term], Term, Bounds]:
         context, definitions, bounds = self.reduced(context)
-        weaker = without_choices([Substitution(definitions)(claim), *context], bounds)
-        if weaker is None:
-            return False
-        claim, *context = weaker
-        # Asking z3 again is slow, and uses up the effort that findings need.
-        return self.impossible(context, claim, quick=True)
+        claim = FALSE if bounds.contradictory else bounds.simplify(Substitution(definitions)(claim))
+        return [_simplify_within(c, bounds) for c in context if claim is not FALSE], claim, bounds
 
     def _refuted(self, context: list[Term], claim: Term) -> bool:
-        context, definitions, bounds = self.reduced(context)
-        claim = bounds.simplify(Substitution(definitions)(claim))
-        if bounds.contradictory or claim is FALSE:
-            return True
+        context, claim, bounds = self._simplified(context, claim)
         if claim.op != "ge" or self._work_allowed <= 0:
-            return False
-        before = work()
-        proved = refutes([_simplify_within(c, bounds) for c in context], claim.args[0], bounds)
+            return claim is FALSE
+        before, proved = work(), False
+        if is_intricate(context, claim):
+            near, plain = self._outlines.of(context, claim, bounds)
+            proved = plain.op == "ge" and refutes(near, plain.args[0], self.bounds(near))
+        proved = proved or refutes(context, claim.args[0], bounds)
         self._work_allowed -= work() - before
         return proved
+
+    def _outline_is_unsat(self, context: list[Term], claim: Term) -> bool:
+        context, claim, bounds = self._simplified(context, claim)
+        if not is_intricate(context, claim):
+            return False
+        near, plain = self._outlines.of(context, claim, bounds)
+        return self._z3.check([*near, plain], LATE_SHARE) == "unsat"
 
     def solve(self, conditions: Sequence[Term], *, quick: bool = False) -> Answer:
         """Values that satisfy all conditions when evaluated exactly, or why there are none."""
@@ -192,6 +201,11 @@ class Solver:
             }
             if all(map(Evaluation(guess), parts)):
                 return guess
+        # Questions come in runs that differ by a condition or two.
+        for earlier in self._solutions:
+            guess = {v: _nearest(earlier.get(v, 0), v, bounds) for v in variables}
+            if all(map(Evaluation(guess), reversed(parts))):
+                return guess
         if quick:
             return self._one_large_input(parts, variables, bounds)
         if self.effort >= 2 * EFFORT_LIMIT:
@@ -201,14 +215,17 @@ class Solver:
         # Once hard questions have used the budget up, easy ones still get an answer.
         share = 1 if self.effort < EFFORT_LIMIT else LATE_SHARE
         question = [*ranges, *map(pinned, parts)]
+        before = self._z3.used
         answer = self._z3.check(question, share)
-        self.effort += int(UNDECIDED_EFFORT * share) if answer == "unknown" else 1
+        decided = 1 + (self._z3.used - before) // RESOURCES_PER_EFFORT
+        self.effort += int(UNDECIDED_EFFORT * share) if answer == "unknown" else decided
         if answer == "unknown":
             answer = self._with_fixed_factors(question, bounds)
         if answer == "unknown":
             return self._one_large_input(parts, variables, bounds)
         if isinstance(answer, str):
             return answer
+        self._solutions.appendleft(answer)
         return {v: answer.get(v, _nearest(0, v, bounds)) for v in variables}
 
     def _with_fixed_factors(self, parts: list[Term], bounds: Bounds) -> Answer:
@@ -256,11 +273,12 @@ class Solver:
         self, conditions: Sequence[Term], goal: Term, start: Values
     ) -> dict[Variable, int]:
         """The solution with the least `goal` that can be found, from the solution `start`."""
-        best = dict(start)
+        parts = flatten(conditions)
+        bounds = self.bounds(parts)
+        best, low = lowered(parts, goal, start, bounds), bounds.range(goal)[0]
         high = Evaluation(best)(goal)
-        low = self.bounds(flatten(conditions)).range(goal)[0]
         # The optimum is mostly at an end of the range: try both before bisecting.
-        probes = [high - 1, low]
+        probes = [low, high - 1]
         while low < high:
             probe = probes.pop() if probes else (low + high - 1) // 2
             if not low <= probe < high:
@@ -271,8 +289,10 @@ class Solver:
             if isinstance(answer, str):
                 low = probe + 1
             else:
-                best.update(answer)
+                best = lowered(parts, goal, best | answer, bounds)
                 high = Evaluation(best)(goal)
+                # After a long descent, the next probe is likely to confirm it.
+                probes += [high - 1] * (high < probe // 2)
         return best
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from math import gcd
+from operator import attrgetter
 from typing import Literal
 
 from launchlint.solver.printing import show
@@ -28,6 +29,9 @@ MAX_CASES = 8
 _table: dict[object, Term] = {}
 _serial = 0
 _work = 0
+_NO_VARIABLES: frozenset[Variable] = frozenset()
+_by_id = attrgetter("id")
+_kind_of = attrgetter("kind")
 
 
 class Term:
@@ -46,7 +50,15 @@ class Term:
         "value",
     )
 
-    def __init__(self, op: str, args: tuple[Term, ...], low: int, high: int, value: int = 0):
+    def __init__(
+        self,
+        op: str,
+        args: tuple[Term, ...],
+        low: int,
+        high: int,
+        value: int = 0,
+        parts: dict[Term, int] | None = None,
+    ):
         global _serial
         _serial += 1
         self.id = _serial
@@ -55,7 +67,7 @@ class Term:
         self.low = low
         self.high = high
         self.value = value  # a polynomial's constant part
-        self.parts: dict[Term, int] = {self: 1}  # monomial -> coefficient
+        self.parts = {self: 1} if parts is None else parts  # monomial -> coefficient
         self._variables: frozenset[Variable] | None = None
         self._negation: Term | None = None
         self._core: tuple[Term, int] | None = None
@@ -67,9 +79,9 @@ class Term:
     @property
     def variables(self) -> frozenset[Variable]:
         if self._variables is None:
-            found: frozenset[Variable] = frozenset()
+            found = _NO_VARIABLES
             for argument in self.args:
-                more = argument.variables
+                more = argument._variables or argument.variables
                 found = more if found <= more else found | more
             self._variables = found
         return self._variables
@@ -85,7 +97,7 @@ class Term:
         return self._core
 
     def mentions(self, *kinds: str) -> bool:
-        return any(variable.kind in kinds for variable in self.variables)
+        return not set(map(_kind_of, self.variables)).isdisjoint(kinds)
 
     def __add__(self, other: Term | int) -> Term:
         return combine(self, lift(other), 1)
@@ -219,18 +231,13 @@ def in_order(variables: Iterable[Variable]) -> list[Variable]:
 
 
 def variables_of(terms: Iterable[Term]) -> frozenset[Variable]:
-    return frozenset[Variable]().union(*(term.variables for term in terms))
-
-
-def _by_id(term: Term) -> int:
-    return term.id
+    return _NO_VARIABLES.union(*[term._variables or term.variables for term in terms])
 
 
 def const(value: int) -> Term:
     term = _table.get(value)
     if term is None:
-        term = _table[value] = Term("const", (), value, value, value)
-        term.parts = {}
+        term = _table[value] = Term("const", (), value, value, value, {})
     return term
 
 
@@ -253,30 +260,66 @@ def polynomial(parts: dict[Term, int], value: int) -> Term:
     _work += len(parts)
     if not parts:
         return const(value)
-    monomials = tuple(parts) if len(parts) == 1 else tuple(sorted(parts, key=_by_id))
-    coefficients = tuple([parts[monomial] for monomial in monomials])
-    if value == 0 and coefficients == (1,):
-        return monomials[0]
+    if len(parts) == 1:
+        monomials, coefficients = tuple(parts), tuple(parts.values())
+        if value == 0 and coefficients[0] == 1:
+            return monomials[0]
+    else:
+        monomials = tuple(sorted(parts, key=_by_id))
+        coefficients = tuple(map(parts.__getitem__, monomials))
     key = (value, monomials, coefficients)
     term = _table.get(key)
     if term is None:
         low = high = value
-        for monomial, coefficient in parts.items():
-            low += coefficient * (monomial.low if coefficient > 0 else monomial.high)
-            high += coefficient * (monomial.high if coefficient > 0 else monomial.low)
-        term = _table[key] = Term("sum", monomials, low, high, value)
-        term.parts = dict(zip(monomials, coefficients, strict=True))
+        ordered = {}
+        for monomial in monomials:
+            coefficient = ordered[monomial] = parts[monomial]
+            if coefficient > 0:
+                low += coefficient * monomial.low
+                high += coefficient * monomial.high
+            else:
+                low += coefficient * monomial.high
+                high += coefficient * monomial.low
+        term = _table[key] = Term("sum", monomials, low, high, value, ordered)
     return term
+
+
+def _shifted(term: Term, distance: int) -> Term:
+    """A sum's monomials are in order already, and its range only moves."""
+    global _work
+    value = term.value + distance
+    if len(term.parts) < 2:
+        return polynomial(term.parts, value)
+    _work += len(term.parts)
+    key = (value, term.args, tuple(term.parts.values()))
+    result = _table.get(key)
+    if result is None:
+        low, high = term.low + distance, term.high + distance
+        result = _table[key] = Term("sum", term.args, low, high, value, term.parts)
+        result._core, result._variables = term._core, term._variables
+    return result
 
 
 def combine(left: Term, right: Term, factor: int, extra: int = 0) -> Term:
     """`left + factor * right + extra`."""
-    value = left.value + factor * right.value + extra
+    distance = factor * right.value + extra
     if not right.parts or factor == 0:
-        return left if value == left.value else polynomial(left.parts, value)
+        return _shifted(left, distance) if distance else left
     parts = left.parts.copy()
     for monomial, coefficient in right.parts.items():
-        _accumulate(parts, monomial, factor * coefficient)
+        if total := parts.get(monomial, 0) + factor * coefficient:
+            parts[monomial] = total
+        else:
+            del parts[monomial]
+    return polynomial(parts, left.value + distance)
+
+
+def weighted_sum(terms: Iterable[Term], weights: Iterable[int], value: int) -> Term:
+    parts: dict[Term, int] = {}
+    for term, weight in zip(terms, weights, strict=True):
+        value += weight * term.value
+        for monomial, coefficient in term.parts.items():
+            _accumulate(parts, monomial, weight * coefficient)
     return polynomial(parts, value)
 
 
@@ -322,8 +365,10 @@ def multiply(left: Term, right: Term) -> Term:
         for second, second_coefficient in right.parts.items():
             monomial = product(factors(first) + factors(second))
             _accumulate(parts, monomial, first_coefficient * second_coefficient)
-    crossed = polynomial(parts, -left.value * right.value)
-    return combine(combine(crossed, left, right.value), right, left.value)
+    for side, other in ((left, right), (right, left)):
+        for monomial, coefficient in side.parts.items() if other.value else ():
+            _accumulate(parts, monomial, coefficient * other.value)
+    return polynomial(parts, left.value * right.value)
 
 
 def nonnegative(term: Term) -> Term:

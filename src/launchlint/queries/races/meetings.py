@@ -26,6 +26,7 @@ from launchlint.solver.terms import (
     ZERO,
     Term,
     Variable,
+    all_of,
     const,
     factors,
     in_order,
@@ -266,4 +267,4 @@ class Meeting:
             return True
         claims = [claim for claim in claims if claim is not TRUE]
         given = [*self.facts, *self.threads.equal_loads(self.kept, (*self.facts, *claims))]
-        return self._solver.solve([*given, *claims]) == "unsat"
+        return self._solver.impossible(given, all_of(claims))
