@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections.abc import Callable
 from functools import cached_property
+from typing import TypeVar
 
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Access, Guard, Launch, Trace
-from launchlint.ir.source import Span
 from launchlint.queries.alignment import check_alignment
-from launchlint.queries.bounds import check_bounds, is_plain, rests_on_data
+from launchlint.queries.bounds import check_bounds, check_by_intervals, rests_on_data
 from launchlint.queries.contracts import Breach, breach, in_plain_form
-from launchlint.queries.examples import UNDECIDED, Example, Finder, Outcome, own_copy
+from launchlint.queries.examples import Example, Finder, Outcome, own_copy
 from launchlint.queries.gaps import Coverage, Gap
 from launchlint.queries.own_bounds import tile_claims, weigh_own_array
+from launchlint.queries.patience import Patience
 from launchlint.queries.preconditions import TINY, settled, weigh_vectors
 from launchlint.queries.probes import Probes
 from launchlint.queries.runs import Run
@@ -26,11 +27,8 @@ from launchlint.queries.wraps import Overflow, overflows
 from launchlint.solver.solving import Solver
 from launchlint.solver.terms import Term
 
-MAX_UNDECIDED = 8  # accesses of one site; the rest get the prover and probes, but not z3
-MAX_REPEATS = 2  # the same for one place in the kernel, in other trips or launches
-MAX_HARD = 2  # accesses of one site that look easy, and defeat a fresh solver too
 MOST_ALIKE = 2  # of more values from a caller, some are likely a padding or a part of another
-MAX_UNDECIDED_INSIDE = 2  # the same for alignment, member arrays and slices
+T = TypeVar("T")
 
 
 class Answers:
@@ -43,12 +41,9 @@ class Answers:
         self._extreme = None if extreme is None else Finder(extreme, trace.defaults)
         live = (launch for launch in trace.launches if solver.satisfiable(launch.guard))
         self.trace: Trace = earlier.trace if earlier else trace._replace(launches=tuple(live))
-        self._undecided: Counter[Span] = Counter()
-        self._repeats: Counter[tuple[Span, Span]] = Counter()
-        self._hard: Counter[Span] = Counter()
+        self._patience = Patience()
         self._proved: dict[int, Guard] = dict(earlier._proved) if earlier else {}
         self._bounds: dict[tuple[int, int], Outcome] = dict(earlier._bounds) if earlier else {}
-        self._undecided_inside: Counter[Span] = Counter()
         self._alignments: dict[tuple[int, int], Outcome] = {}
         self._spills: dict[tuple[int, int], Spill | Reason | None] = {}
         self._overflows: list[Overflow] | None = earlier._overflows if earlier else None
@@ -66,10 +61,17 @@ class Answers:
                 self._proved[access.order] = launch.guard
         return own_copy(self._bounds[key])
 
+    def _ask(
+        self, check: Callable[[Finder, Launch, Access, bool], T], launch: Launch, access: Access
+    ) -> T:
+        quick = self._patience.is_spent(launch)
+        return self._patience.ask(launch, lambda: check(self.finder, launch, access, quick))
+
     def _check_bounds(self, launch: Launch, access: Access) -> Outcome:
-        place = launch.site, access.span
-        quick = self._undecided[launch.site] >= MAX_UNDECIDED or self._repeats[place] >= MAX_REPEATS
-        outcome = check_bounds(self.finder, launch, access, quick)
+        if self._patience.is_spent(launch) and access.buffer.origin != "caller":
+            outcome = check_by_intervals(self.finder, launch, access)
+        else:
+            outcome = self._ask(check_bounds, launch, access)
         if isinstance(outcome, Example):
             outcome = weigh_vectors(self.finder, outcome, access)
             outcome = self._weighed(outcome, launch, access.extent)
@@ -80,21 +82,13 @@ class Answers:
             return own
         if outcome is None or access.extent is None or rests_on_data(access):
             return outcome
-        self._undecided[launch.site] += not quick
-        self._repeats[place] += 1
-        if outcome is UNDECIDED and is_plain(access) and self._hard[launch.site] < MAX_HARD:
-            again = self._probes.afresh(lambda finder: check_bounds(finder, launch, access))
-            self._hard[launch.site] += isinstance(again, Reason)
-            return (
-                outcome
-                if isinstance(again, Reason)
-                else self._weighed(again, launch, access.extent)
-            )
         if access.buffer.origin == "caller":
             return outcome  # its size and the other arguments need not be alike
         found = self._probes.fault(launch, access)
         if found is None:
             return outcome
+        if not found.inputs:
+            return self._weighed(found, launch, access.extent)
         if sum(variable.kind == "caller" for variable in found.inputs) > MOST_ALIKE:
             found.resting_on(Evidence.CALLERS_DISAGREE)
         return self.run.reached(weigh_block(self.finder, self.run, found, launch), launch.order)
@@ -140,26 +134,19 @@ class Answers:
     def alignment(self, launch: Launch, access: Access) -> Outcome:
         key = (launch.order, access.order)
         if key not in self._alignments:
-            quick = self._undecided_inside[launch.site] >= MAX_UNDECIDED_INSIDE
-            outcome = check_alignment(self.finder, launch, access, quick)
+            outcome = self._ask(check_alignment, launch, access)
             self._alignments[key] = self._weighed(outcome, launch, None)
-            self._undecided_inside[launch.site] += outcome is UNDECIDED
         return own_copy(self._alignments[key])
 
     def spill(self, launch: Launch, access: Access) -> Spill | Reason | None:
         key = (launch.order, access.order)
         if key not in self._spills:
-            # Undecided questions are costly, and one leaves the launch unknown already.
-            quick = self._undecided_inside[launch.site] >= MAX_UNDECIDED_INSIDE
-            found = member_spill(self.finder, launch, access, quick)
-            found = found or self._arenas.spill(launch, access, quick)
+            found = self._ask(member_spill, launch, access)
+            found = found or self._ask(lambda _, *rest: self._arenas.spill(*rest), launch, access)
             if isinstance(found, Spill):
                 outcome = self._weighed(found.example, launch, found.access.extent)
                 found = found._replace(example=outcome) if isinstance(outcome, Example) else outcome
             self._spills[key] = found
-            self._undecided_inside[launch.site] += (
-                isinstance(found, Reason) and found.kind == "solver"
-            )
         spill = self._spills[key]
         return (
             spill._replace(example=own_copy(spill.example)) if isinstance(spill, Spill) else spill
@@ -171,7 +158,7 @@ class Answers:
 
     def overflows(self) -> list[Overflow]:
         if self._overflows is None:
-            self._overflows = overflows(self.finder, self._extreme, self.trace)
+            self._overflows = overflows(self.finder, self._extreme, self.trace, self._patience)
         return [Overflow(wrap, use, own_copy(outcome)) for wrap, use, outcome in self._overflows]
 
     def gaps(self) -> list[Gap]:

@@ -31,7 +31,6 @@ from launchlint.solver.terms import (
 
 AGREED_SIZE = 8  # above the small constants that kernels take for granted, such as 3 coordinates
 LARGE_SIZE = 2**16
-_POSITIONS = ("thread", "block", "counter")
 
 
 def thread_question(launch: Launch, access: Access, fault: Term) -> Question:
@@ -114,12 +113,16 @@ def _in_first_trips(access: Access) -> Guard | None:
     return tuple(map(Substitution(dict.fromkeys(trips, 0)), access.guard))
 
 
-def is_plain(access: Access) -> bool:
-    """Whether a linear index into a buffer of constant size has nothing unknown about it."""
-    terms = (access.offset, *access.guard)
-    linear = all(part.op == "var" for part in access.offset.parts)
-    fixed = access.extent is not None and not access.extent.parts
-    return fixed and linear and all(v.kind in _POSITIONS for v in variables_of(terms))
+def check_by_intervals(finder: Finder, launch: Launch, access: Access) -> Reason | None:
+    """The cheapest part of `check_bounds`."""
+    if (borrowed := borrowed_strides(access)) is not None:
+        return borrowed
+    if access.extent is None:
+        return None if _unreachable(finder, launch, access) else _no_extent(access)
+    bounds = finder.solver.bounds((*launch.guard, *launch.running, *access.guard))
+    if bounds.decide(outside(access, access.extent)) is False:
+        return None
+    return opaque_reason(in_order(access.offset.variables)) if rests_on_data(access) else UNDECIDED
 
 
 def rests_on_data(access: Access) -> bool:

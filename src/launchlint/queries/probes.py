@@ -5,13 +5,15 @@ With its sizes given, a question has no products. A witness that replays is a pr
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from typing import TypeVar
 
 from launchlint.facts.trace import Access, Guard, Launch
+from launchlint.ir.source import Span
 from launchlint.queries.bounds import check_bounds, outside
-from launchlint.queries.examples import Example, Finder, Outcome, selectors
+from launchlint.queries.examples import Example, Finder, selectors
 from launchlint.queries.severity import Evidence
 from launchlint.solver.rewriting import Substitution
 from launchlint.solver.solving import flatten, relevant
@@ -20,6 +22,7 @@ from launchlint.solver.terms import INPUT_KINDS, Term, in_order, subterms, varia
 # All sizes are alike, so that none can be said to disagree. The more there are, the smaller.
 SIZES = ((1000, 1024),) * 3 + ((100, 128), (20, 32))
 DIVISOR = 32
+MAX_UNCONFIRMED = 4  # samples in which one place seemed to fail, yet gave no witness
 IMAGINED_BLOCK = (128, 1, 1)
 DEVICE_VALUE = 100
 T = TypeVar("T")
@@ -33,29 +36,27 @@ class Probes:
         self._finder = Finder(main.solver.spare(), list(main.defaults.items()))
         self._idle_since = work()
         self._choices: dict[int, list[Guard]] = {}
-        # One run of the host at each choice. A witness may not need other opaque values, and
-        # without them a question is small.
-        self._samples: dict[Guard, Substitution] = {}
+        # One run of the host for each choice. A question about it alone is small.
+        self._samples: dict[tuple[int, Guard], Substitution] = {}
+        self._unconfirmed: Counter[Span] = Counter()
 
     def fault(self, launch: Launch, access: Access) -> Example | None:
         def search(finder: Finder, sized: Launch) -> Example | None:
             assert access.extent is not None
-            fix = self._samples[sized.guard]
+            if self._unconfirmed[access.span] >= MAX_UNCONFIRMED:
+                return None
+            fix = self._samples[sized.order, sized.guard]
             conditions = tuple(map(fix, (*sized.guard, *sized.running, *access.guard)))
             if finder.impossible(conditions, fix(outside(access, access.extent))):
                 return None
             outcome = check_bounds(finder, sized, access)
+            self._unconfirmed[access.span] += not isinstance(outcome, Example)
             return outcome if isinstance(outcome, Example) else None
 
         found = self.first(launch, search)
-        if found is not None:
+        if found is not None and found.inputs:
             found.evidence = found.evidence - {Evidence.ALWAYS} | {Evidence.ORDINARY_INPUT}
         return found
-
-    def afresh(self, ask: Callable[[Finder], Outcome]) -> Outcome:
-        """For a question that is easy, but came after the hard ones had used up the budget."""
-        with self._own_budget(), closing(self._main.solver.spare()) as solver:
-            return ask(Finder(solver, list(self._main.defaults.items())))
 
     def first(self, launch: Launch, ask: Callable[[Finder, Launch], T | None]) -> T | None:
         with self._own_budget():
@@ -101,12 +102,16 @@ class Probes:
         sizes = [v for v in inputs if v.kind != "device" and v not in divisors]
         usual = SIZES[min(len(sizes), len(SIZES) - 1 - launch.imagined)] if sizes else ()
         options = [(*held, *(v.equals(size) for v in sizes)) for size in usual] or [tuple(held)]
-        for option in filter(None, options):
-            if isinstance(values := self._finder.solver.solve([*host, *option]), dict):
-                pinned = variables_of(option)
-                fixed = {v: n for v, n in values.items() if v in pinned or v.kind == "opaque"}
-                self._samples[*launch.guard, *option] = Substitution(fixed)
-                yield option
+        plain = [v.equals(n) for v, n in self._finder.defaults.items()]
+        moving = {v for v in variables_of(terms) if v.kind in ("counter", "data")}
+        for option in options:
+            answers = (self._finder.solver.solve([*host, *option, *more]) for more in (plain, ()))
+            values = next((each for each in answers if isinstance(each, dict)), None)
+            if values is None:
+                continue
+            run = Substitution({v: n for v, n in values.items() if v not in moving})
+            self._samples[launch.order, (*launch.guard, *option)] = run
+            yield option
 
     def _can_hold(self, conditions: list[Term]) -> bool:
         return isinstance(self._finder.solver.solve(conditions), dict)

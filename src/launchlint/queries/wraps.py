@@ -10,6 +10,7 @@ from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Access, Allocation, Guard, Launch, Trace, Wrap
 from launchlint.queries.contracts import reach_of
 from launchlint.queries.examples import UNDECIDED, Example, Finder, Outcome, Question, type_limits
+from launchlint.queries.patience import Patience
 from launchlint.queries.runs import ORDINARY_MEMORY, Run
 from launchlint.queries.severity import Evidence
 from launchlint.records import NamedTuple
@@ -65,7 +66,9 @@ def _uses(trace: Trace) -> Iterator[Use]:
         yield Use(launch.wraps, launch.guard, None, launch)
 
 
-def overflows(finder: Finder, extreme: Finder | None, trace: Trace) -> list[Overflow]:
+def overflows(
+    finder: Finder, extreme: Finder | None, trace: Trace, patience: Patience
+) -> list[Overflow]:
     """`extreme` searches among extreme inputs. It is apart, so that verdicts never depend on it."""
     found: list[Overflow] = []
     outcomes: dict[object, Outcome] = {}
@@ -80,7 +83,7 @@ def overflows(finder: Finder, extreme: Finder | None, trace: Trace) -> list[Over
                 if outcomes[key] is not None:
                     free = []
                 elif not free:
-                    outcomes[key] = _examine(finder, modest, wrap, use)
+                    outcomes[key] = _examine_within(patience, finder, modest, wrap, use)
                 # Inputs that wrap 64 bits ask for more memory than there is.
                 if free and wrap.type.size < 8 and all(v.kind in INPUT_KINDS for v in free):
                     remote[key] = wrap, use
@@ -299,6 +302,18 @@ def _unbounded(guard: Guard, variable: Variable) -> bool:
         return all(weight > 0 for weight in weights)
 
     return all(harmless(condition) for condition in guard if variable in condition.variables)
+
+
+def _examine_within(
+    patience: Patience, finder: Finder, modest: _Modest, wrap: Wrap, use: Use
+) -> Outcome:
+    if use.launch is None:
+        return _examine(finder, modest, wrap, use)
+    if not patience.is_spent(use.launch):
+        return patience.ask(use.launch, partial(_examine, finder, modest, wrap, use))
+    question = _question(wrap, use)
+    fits = finder.impossible((*question.host, *question.kernel), question.fault, quick=True)
+    return None if fits else UNDECIDED
 
 
 def _examine(finder: Finder, modest: _Modest, wrap: Wrap, use: Use) -> Outcome:

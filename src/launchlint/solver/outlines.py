@@ -17,8 +17,8 @@ _MOVING = ("thread", "block", "counter", "data")
 _INTRICATE = ("ite", "bitand", "bitor", "bitxor")
 
 
-def is_intricate(context: Sequence[Term], claim: Term) -> bool:
-    return len(subterms((claim, *context))) > SMALL_QUESTION
+def is_intricate(conditions: Sequence[Term]) -> bool:
+    return len(subterms(conditions)) > SMALL_QUESTION
 
 
 class Outlines:

@@ -11,10 +11,11 @@ from importlib.util import find_spec
 from typing import Literal
 
 from launchlint.solver.operators import MAX_SHIFT
-from launchlint.solver.terms import CONDITION_OPS, Term, Variable, subterms
+from launchlint.solver.terms import CONDITION_OPS, Term, Variable, spend, subterms
 
 Answer = dict[Variable, int] | Literal["unsat", "unknown"]
 BACKSTOP_MILLISECONDS = 20_000
+RESOURCES_PER_WORK = 10  # they take about as long as one operation on terms
 # On 300 questions from real programs, these decided 260 where the defaults decided 241, and sooner.
 _OPTIONS = "(set-option :smt.arith.nl.grobner false)(set-option :smt.arith.nl.horner false)"
 _CHECK = "(check-sat-using (then simplify propagate-values solve-eqs smt))"
@@ -85,7 +86,8 @@ class Z3:
     def _ask(self, script: str, names: list[str]) -> dict[int, int] | Literal["unsat", "unknown"]:
         try:
             verdict = self._run(script).strip()
-            self.used = int(re.sub(r"\D", "", self._run("(get-info :rlimit)")))
+            before, self.used = self.used, int(re.sub(r"\D", "", self._run("(get-info :rlimit)")))
+            spend((self.used - before) // RESOURCES_PER_WORK)
             if verdict != "sat":
                 return "unsat" if verdict == "unsat" else "unknown"
             listing = self._run(f"(get-value ({' '.join(names)}))") if names else ""

@@ -154,7 +154,7 @@ class Solver:
         if claim.op != "ge" or self._work_allowed <= 0:
             return claim is FALSE
         before, proved = work(), False
-        if is_intricate(context, claim):
+        if is_intricate((claim, *context)):
             near, plain = self._outlines.of(context, claim, bounds)
             proved = plain.op == "ge" and refutes(near, plain.args[0], self.bounds(near))
         proved = proved or refutes(context, claim.args[0], bounds)
@@ -163,7 +163,7 @@ class Solver:
 
     def _outline_is_unsat(self, context: list[Term], claim: Term) -> bool:
         context, claim, bounds = self._simplified(context, claim)
-        if not is_intricate(context, claim):
+        if not is_intricate((claim, *context)):
             return False
         near, plain = self._outlines.of(context, claim, bounds)
         return self._z3.check([*near, plain], LATE_SHARE) == "unsat"
@@ -208,7 +208,7 @@ class Solver:
                 return guess
         if quick:
             return self._one_large_input(parts, variables, bounds)
-        if self.effort >= 2 * EFFORT_LIMIT:
+        if self.effort >= 2 * EFFORT_LIMIT and (self.exhausted or is_intricate(parts)):
             return "unknown"
         ranges = [c for v in variables for c in _range_conditions(v, bounds)]
         pinned = Substitution({v: r[0] for v in variables if (r := bounds.range(v))[0] == r[1]})

@@ -18,6 +18,8 @@ from launchlint.solver.solving import Solver
 from launchlint.solver.terms import work
 
 MAX_OPEN_CONTEXTS = 3  # of a site that is not proved: the further ways to launch it are left alone
+WORK_PER_SITE = 3 * WORK_PER_LAUNCH
+WORK_PER_UNPROVED_KERNEL = 2 * WORK_PER_LAUNCH  # over all its sites and instantiations
 # What a proof of memory safety has to rule out, and no proof about races rests on.
 _ABOUT_MEMORY = (
     *("abort", "attribute", "device-heap", "invalid-pointer", "lifetime", "other-device"),
@@ -33,12 +35,17 @@ class RaceAnswers:
         self._by_launch: dict[int, Hazards] = {}
         self._proved: set[object] = set()
         self._open: Counter[Span] = Counter()
+        self._by_site: Counter[Span] = Counter()
+        self._fruitless: Counter[Span | None] = Counter()
 
     def hazards(self, launch: Launch) -> Hazards:
         if launch.order not in self._by_launch:
             before = work()
             found = self._by_launch[launch.order] = self._examine(launch)
-            costly = work() - before > WORK_PER_LAUNCH // 4
+            cost = work() - before
+            costly = cost > WORK_PER_LAUNCH // 4
+            self._by_site[launch.site] += cost
+            self._fruitless[launch.kernel_span] += cost * bool(found.doubts)
             self._open[launch.site] += bool(found.doubts) * (MAX_OPEN_CONTEXTS if costly else 1)
         found = self._by_launch[launch.order]
         return found._replace(
@@ -49,7 +56,11 @@ class RaceAnswers:
     def _examine(self, launch: Launch) -> Hazards:
         if not launch.analysed:
             return Hazards(doubts=launch.doubts or (Reason("no-kernel", "it was not executed"),))
-        if self._open[launch.site] >= MAX_OPEN_CONTEXTS:
+        if (
+            self._open[launch.site] >= MAX_OPEN_CONTEXTS
+            or self._by_site[launch.site] > WORK_PER_SITE
+            or self._fruitless[launch.kernel_span] > WORK_PER_UNPROVED_KERNEL
+        ):
             return Hazards(doubts=(OVER_BUDGET,))
         inquiry = Inquiry(self._finder, launch, self._profile, not self._open[launch.site])
         inquiry.doubts += dict.fromkeys(self._not_followed(inquiry))

@@ -14,7 +14,7 @@ from launchlint.queries.races.witnesses import Pair, Scene, Witnesses
 from launchlint.solver.solving import UNDECIDED_EFFORT, flatten, relevant
 from launchlint.solver.terms import FALSE, Term, variables_of, work
 
-WORK_PER_LAUNCH = 100_000
+WORK_PER_LAUNCH = 120_000
 EFFORT_PER_LAUNCH = 4 * UNDECIDED_EFFORT
 MAX_FRUITLESS_SEARCHES = 6
 OVER_BUDGET = Reason("solver", "its pairs of accesses were too many or too hard for the budget")
