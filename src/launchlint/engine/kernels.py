@@ -112,6 +112,8 @@ class Request(NamedTuple):
 
 def launch(m: Machine, request: Request) -> Launch:
     """Records the launch, and leaves memory as it is once the kernel has run."""
+    if m.thread is None and not m.globals.rehearsing:
+        m.budget.reach(request.site)
     ordinary = _ordinary(m, request)
     path = m.state.path.then(all_of(ordinary))
     request = _simplified(request, path.bounds)

@@ -29,6 +29,9 @@ WORK_PER_STEP = 60
 # Past the soft limit calls are skipped; at the hard one execution stops.
 SOFT_STEP_LIMIT = 40_000
 HARD_STEP_LIMIT = 55_000
+# On top of both, since a program that gets to new launches is no runaway.
+STEPS_PER_SITE = 2500
+MAX_REWARDED_SITES = 20
 # For a host function that does not use the GPU. Each costly call leaves less for the next.
 STEPS_PER_PLAIN_CALL = 1200
 STEPS_ALWAYS_GRANTED = 80
@@ -58,6 +61,7 @@ class Budget:
         self.limit = HARD_STEP_LIMIT
         self.heavy: set[str] = set()  # functions that were too costly to follow
         self.long: set[str] = set()  # those of them that only compute
+        self._sites: set[Span] = set()
         self._plain_steps = self._apart = 0
         self._work, self._work_before = 0, work()
 
@@ -67,6 +71,11 @@ class Budget:
         self._work = done
         if self.steps > self.limit:
             raise OverBudget
+
+    def reach(self, site: Span) -> None:
+        if site not in self._sites and len(self._sites) < MAX_REWARDED_SITES:
+            self._sites.add(site)
+            self.steps -= STEPS_PER_SITE
 
     @property
     def left(self) -> int:
