@@ -68,6 +68,7 @@ class Answers:
         return self._patience.ask(launch, lambda: check(self.finder, launch, access, quick))
 
     def _check_bounds(self, launch: Launch, access: Access) -> Outcome:
+        outcome: Outcome
         if self._patience.is_spent(launch) and access.buffer.origin != "caller":
             outcome = check_by_intervals(self.finder, launch, access)
         else:
