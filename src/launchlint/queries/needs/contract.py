@@ -52,7 +52,7 @@ class Clause(NamedTuple):
 class Contract:
     """Each method adds the clauses that rule out one obstacle, and tells whether it found any."""
 
-    def __init__(self, finder: Finder, launch: Launch, ways: Sequence[Launch]):
+    def __init__(self, finder: Finder, launch: Launch, ways: Sequence[Launch] = ()):
         self._finder, self._launch = finder, launch
         self._retyped = _retyped(launch, ways)
         self.clauses: dict[Clause, None] = {}
