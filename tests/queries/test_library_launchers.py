@@ -62,6 +62,15 @@ void run(at::Tensor a, at::Tensor b, at::Tensor out) {
 }"""
 CHECKED = """__global__ void k(char *out, int n) { out[%s] = 0; }
 void run(char *out, long n) { if (n <= 2147483647) k<<<1, 1>>>(out, n); }"""
+TILE_GUARD = """int row_bytes(int);
+__global__ void k(const float *in, float *out, int n) {
+    int t = threadIdx.x, i = blockIdx.x * 64 + t;
+    float value = %s < n ? in[blockIdx.x * 64 + t] : 0;
+    if (i < n) out[i] = value;
+}
+void run(const float *in, float *out, int n, int bytes) {
+    if (bytes == row_bytes(n)) k<<<(n + 63) / 64, 64>>>(in, out, n);
+}"""
 OVERRUN, ARGUMENT = "grid-overrun", "kernel-argument-mismatch"
 CASES = {
     "stride-in-bytes": (COLUMNS % "true", [OVERRUN]),
@@ -74,6 +83,8 @@ CASES = {
     "no-axis-tested": (AXES % "false", []),
     "size-that-fills-an-int": (CHECKED % "n + 255", []),
     "size-that-fits-an-int": (CHECKED % "n * 4", ["index-overflow"]),
+    "guard-within-the-tile": (TILE_GUARD % "t", [OVERRUN]),
+    "guard-of-the-whole-index": (TILE_GUARD % "i", []),
     "tiles": (TILES, []),
     "two-arguments": (ARGUMENTS % "long", [ARGUMENT] * 2),
     "three-arguments": (ARGUMENTS % "int", [ARGUMENT]),

@@ -209,6 +209,8 @@ def finding(
         if launch.guessed:
             places.append(Related(launch.kernel_span or launch.span, launch.guessed))
             supplied = example is not None and any(v.kind == "caller" for v in example.inputs)
+            # A kernel that breaks its own bound does so whoever launches it.
+            supplied &= example is not None and Evidence.OWN_BOUNDS not in example.evidence
             evidence = [Evidence.GUESSED_KERNEL_AND_VALUES if supplied else Evidence.GUESSED_KERNEL]
     inputs = () if example is None else example.named_inputs
     requires = "" if example is None else example.requires

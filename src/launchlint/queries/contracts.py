@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Access, Launch
 from launchlint.queries import own_bounds
 from launchlint.queries.bounds import thread_order, thread_question
@@ -165,13 +166,18 @@ def breach(finder: Finder, launch: Launch, access: Access) -> Breach | None:
             least=(item, *thread_order(launch)),
         )
         example = finder.examine(question)
+        by_own_guard = (item, work) in own or (item, work) in tiles
+        if by_own_guard and isinstance(example, Reason):
+            # The kernel expects such sizes, whatever its host tests in ways that were not followed.
+            followed = tuple(c for c in flatten(question.host) if not c.mentions(*OPAQUE_KINDS))
+            question = question._replace(host=followed)
+            example = finder.examine(question)
         if not isinstance(example, Example) or example.loaded:
             continue
         unnamed = (v for v in in_order(access.offset.variables) if v.kind in INPUT_KINDS)
         held = [*example.fixed(), *(v.equals(example(v)) for v in unnamed if not v.is_size)]
         if launch.imagined:  # its other axes have no end
             held += (v.equals(example(v)) for v in launch.block_index if v not in item.variables)
-        by_own_guard = (item, work) in own or (item, work) in tiles
         if by_own_guard:
             example.evidence = frozenset({Evidence.OWN_BOUNDS})
         if (item, work) in own:
