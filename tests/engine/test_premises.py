@@ -304,6 +304,16 @@ ATTRIBUTES = {
         "safe, unknown",
         host("int *i = ints(1); each<<<1, 1>>>(i);" + EARLY % "by, d, i", INDIRECT),
     ),
+    "early-start-in-the-next-trip": (
+        "safe, unknown",
+        host(
+            "int *i = ints(1); for (int k = 0; k < n; k++) {"
+            + EARLY % "set, i, k"
+            + "\nfrom<<<1, 1>>>(d, i, k); }",
+            "__global__ void set(int *i, int k) { i[threadIdx.x] = k; }"
+            "__global__ void from(int *d, int *i, int k) { d[*i - k] = 0; }",
+        ),
+    ),
     "early-start-overtakes-a-load": (
         "unknown, safe",
         host(

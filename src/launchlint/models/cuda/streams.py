@@ -65,6 +65,9 @@ def distrust_other_streams(
 def overtake_readers(call: CallSite, early: Launch) -> None:
     """The kernels before it may load the integers that it stores."""
     stored = {access.buffer for access in early.accesses if access.write}
+    for buffer in stored if call.path.looped else ():
+        if isinstance(buffer, Region):  # its next trip may overtake the launches that follow it
+            call.memory.forget_formulas(buffer)
     launches = [fact for fact in call.facts if isinstance(fact, Launch) and fact is not early]
     sites = (
         launch.site
