@@ -174,6 +174,7 @@ OPEN = {
     "table-is-written": raw("((int *)table)[0] = i; out[table[i]] = 0;"),
     "index-from-a-float": raw("out[(int)out[i]] = 0;"),
     "wide-read-at-an-odd-place": raw("__shared__ float s[8]; out[i] = ((float4 *)(s + 1))->x;"),
+    "divisor-may-be-zero": raw("out[i % (rows - cols)] = 0;"),
     "never-aligned": raw("*(float *)((char *)out + 4L * i * rows + 2) = 0;"),
     "aligned-by-thread": raw("*(float *)((char *)out + i) = 0;"),
     "constructor-mixes-up-sizes": holder("cols"),

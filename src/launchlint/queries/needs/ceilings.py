@@ -94,17 +94,14 @@ class Ceilings:
             yield from self._above(term + (limit - atom) * weight, facts)
 
     def _limits(self, atom: Term, sign: int, facts: Facts) -> Iterator[Term]:
-        """Terms that are at least the atom, or with a negative sign at most.
-
-        That a thread may divide by zero is an obstacle of its own.
-        """
+        """Terms that are at least the atom, or with a negative sign at most."""
         op, args, bounds = atom.op, atom.args, self._bounds
         if op == ("min" if sign > 0 else "max") or op == "group":
             yield from sorted(args, key=lambda argument: not is_fixed(argument))
-        elif op == "div" and is_fixed(args[1]) and bounds.range(args[1])[0] >= 0:
+        elif op == "div" and is_fixed(args[1]) and self._is_positive(args[1]):
             for top in islice(self._above(args[0] * sign, facts), 2):
                 yield _divided(top * sign, args[1])
-        elif op == "mod" and sign > 0 and bounds.range(args[1])[0] >= 0:
+        elif op == "mod" and sign > 0 and self._is_positive(args[1]):
             yield args[1] - 1
         elif op == "bitand" and sign > 0:
             yield from (argument for argument in args if bounds.range(argument)[0] >= 0)
@@ -115,6 +112,14 @@ class Ceilings:
         extreme = bounds.range(atom)[sign > 0]
         if abs(extreme) <= LARGEST_CONSTANT:
             yield const(extreme)
+
+    def _is_positive(self, divisor: Term) -> bool:
+        """A branch that divides has assumed so, and has left that as one side of a condition."""
+        low, assumed = self._bounds.range(divisor)[0], divisor >= 1
+        either = (condition for condition in self._conditions if condition.op == "or")
+        return low >= 1 or (
+            low == 0 and is_fixed(divisor) and any(assumed in c.args for c in either)
+        )
 
     def _never(self, term: Term) -> bool:
         """Whether the term is always negative."""
