@@ -19,6 +19,7 @@ from launchlint.solver.terms import (
 
 SMALL_INPUT = 64
 MAX_COPIED = 48
+_NEVER = 2**62
 
 
 class Bounds:
@@ -33,6 +34,7 @@ class Bounds:
         "_shapes",
         "_simplified",
         "_small",
+        "_unchanged_before",
         "contradictory",
     )
 
@@ -43,6 +45,7 @@ class Bounds:
         # The monomials of each sum that any relative knows about. Other sums need no look-up.
         self._shapes: set[tuple[Term, ...]] = parent._shapes if parent else set()
         self._narrowed: frozenset[Variable] = frozenset()
+        self._unchanged_before = _NEVER  # older terms cannot hold what was narrowed here
         self._ranges: dict[Term, Range] = {}
         self._simplified: dict[Term, Term] = {}
         self._small: Bounds | None = None
@@ -103,10 +106,14 @@ class Bounds:
         elif (low, high) != (old_low, old_high):
             self._known[term] = (low, high)
             self._shapes.add(term.args)
-            changed = term.variables
+            # A sum also bounds its multiples, which may be older, but not than its monomials.
+            changed, since = term.variables, (term.args[-1] if term.op == "sum" else term).id
             self._narrowed |= changed
+            self._unchanged_before = min(self._unchanged_before, since)
             self._ranges = {
-                t: r for t, r in self._ranges.items() if changed.isdisjoint(t.variables)
+                t: r
+                for t, r in self._ranges.items()
+                if t.id < since or changed.isdisjoint(t.variables)
             }
 
     def range(self, term: Term) -> Range:
@@ -118,10 +125,13 @@ class Bounds:
         known = self._known.get(term) or self._earlier.get(term) or (term.low, term.high)
         if not term.args and self._parent is not None:
             return known
-        owner, variables = self, term.variables
-        while owner._parent is not None and owner._narrowed.isdisjoint(variables):
-            owner = owner._parent
-        result = owner._ranges.get(term)
+        owner, age, variables = self, term.id, term._variables or term.variables
+        while (parent := owner._parent) is not None and (
+            age < owner._unchanged_before or owner._narrowed.isdisjoint(variables)
+        ):
+            owner = parent
+            if (result := owner._ranges.get(term)) is not None:
+                break
         if result is None:
             spend(1)
             low, high = owner._compute(term)

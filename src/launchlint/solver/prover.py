@@ -7,6 +7,7 @@ polynomial multipliers. That settles `y * w + x < w * h` in a few steps, where z
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from launchlint.solver.intervals import Bounds
 from launchlint.solver.operators import div, exact_quotient
@@ -22,13 +23,16 @@ from launchlint.solver.terms import (
 )
 
 STEP_LIMIT = 80
+FEW_STEPS = 16  # nine in ten proofs need fewer, and a failure always takes all that it may
 MAX_MONOMIALS = 24
 MAX_USEFUL_BOUND = 2**24
 
 
-def refutes(conditions: Sequence[Term], goal: Term, bounds: Bounds) -> bool:
+def refutes(
+    conditions: Sequence[Term], goal: Term, bounds: Bounds, steps: int = STEP_LIMIT
+) -> bool:
     """Whether `goal >= 0` is impossible under `conditions`, whose bounds are `bounds`."""
-    return _Search(bounds).refute(goal, _inequalities(conditions))
+    return _Search(bounds, steps).refute(goal, _inequalities(conditions))
 
 
 def upper_bound(term: Term, conditions: Sequence[Term], bounds: Bounds) -> Term | None:
@@ -93,19 +97,24 @@ def slope(term: Term, k: Term) -> Term | None:
 
 
 class _Search:
-    def __init__(self, bounds: Bounds):
+    def __init__(self, bounds: Bounds, steps: int = STEP_LIMIT):
         self.bounds = bounds
-        self.steps = 0
+        self.steps_left = steps
+        self._known_atoms: dict[Term, set[Term]] = {}
+
+    def _atoms(self, term: Term) -> set[Term]:
+        if term not in self._known_atoms:
+            self._known_atoms[term] = set(chain.from_iterable(map(factors, term.parts)))
+        return self._known_atoms[term]
 
     def refute(self, goal: Term, facts: tuple[Term, ...]) -> bool:
         goal = tightened(goal)
         if self.bounds.range(goal)[1] < 0:
             return True
-        self.steps += 1
-        if self.steps > STEP_LIMIT or not 0 < len(goal.parts) <= MAX_MONOMIALS:
+        self.steps_left -= 1
+        if self.steps_left < 0 or not 0 < len(goal.parts) <= MAX_MONOMIALS:
             return False
-        atoms = {factor for monomial in goal.parts for factor in factors(monomial)}
-        for atom in sorted(atoms, key=lambda term: -term.id):
+        for atom in sorted(self._atoms(goal), key=lambda term: -term.id):
             weight = coefficient_of(goal, atom)
             if weight is not None:
                 low, high = self.bounds.range(weight)
@@ -126,7 +135,7 @@ class _Search:
                 reduced = goal * (opposing * -sign) + fact * (weight * sign)
             if self.refute(reduced, tuple(other for other in facts if other is not fact)):
                 return True
-            if self.steps > STEP_LIMIT:
+            if self.steps_left < 0:
                 return False
         extreme = self.bounds.range(atom)[sign > 0]
         return self.refute(goal + (extreme - atom) * weight, facts) or self._split(
@@ -137,10 +146,11 @@ class _Search:
         self, atom: Term, sign: int, facts: tuple[Term, ...]
     ) -> Iterator[tuple[Term, Term]]:
         """The facts that bound `sign * atom` from above, each with the atom's coefficient."""
-        for fact in (*facts, *self._definition(atom, facts)):
-            weight = coefficient_of(fact, atom) if atom.variables <= fact.variables else None
-            if weight is not None and self.bounds.range(weight * -sign)[0] >= 1:
-                yield fact, weight
+        for fact in chain(facts, self._definition(atom, facts)):
+            if atom in self._atoms(fact) and (weight := coefficient_of(fact, atom)) is not None:
+                low, high = self.bounds.range(weight)
+                if (high if sign > 0 else -low) <= -1:
+                    yield fact, weight
 
     def _definition(self, atom: Term, facts: tuple[Term, ...]) -> Iterator[Term]:
         """Inequalities that say what an atom means."""

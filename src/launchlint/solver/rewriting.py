@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from math import prod
+from operator import mul
 
 from launchlint.solver import operators
 from launchlint.solver.terms import (
@@ -14,6 +16,7 @@ from launchlint.solver.terms import (
     is_zero,
     lift,
     nonnegative,
+    variables_of,
     weighted_sum,
 )
 
@@ -57,12 +60,13 @@ class Substitution:
 
     def __init__(self, replacements: Mapping[Term, Term | int] | Mapping[Variable, Term | int]):
         self._done: dict[Term, Term] = {old: lift(new) for old, new in replacements.items()}
-        self._affected = frozenset[Variable]().union(*(old.variables for old in replacements))
+        self._affected = variables_of(replacements)
+        self._oldest = min((old.id for old in replacements), default=0)
 
     def __call__(self, term: Term) -> Term:
         result = self._done.get(term)
         if result is None:
-            if self._affected.isdisjoint(term.variables):
+            if term.id < self._oldest or self._affected.isdisjoint(term.variables):
                 return term
             result = self._done[term] = rebuild(term, [*map(self, term.args)])
         return result
@@ -83,7 +87,7 @@ class Evaluation:
     def _compute(self, term: Term) -> int:
         op = term.op
         if op == "sum":
-            return term.value + sum([c * self(monomial) for monomial, c in term.parts.items()])
+            return sum(map(mul, term.parts.values(), map(self, term.args)), term.value)
         if not term.args:
             return min(max(0, term.low), term.high)
         if op == "and":
@@ -97,4 +101,8 @@ class Evaluation:
             return int(first == 0)
         if op == "ite":
             return self(term.args[1 if first else 2])
+        if op == "product":
+            return prod(map(self, term.args))
+        if op == "div":
+            return first // max(self(term.args[1]), 1)
         return operators.range_of(op, [(value, value) for value in map(self, term.args)])[0]

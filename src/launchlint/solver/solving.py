@@ -9,7 +9,7 @@ from launchlint.solver.descent import lowered
 from launchlint.solver.equations import Reduced, reduce
 from launchlint.solver.intervals import Bounds
 from launchlint.solver.outlines import Outlines, is_intricate
-from launchlint.solver.prover import refutes
+from launchlint.solver.prover import FEW_STEPS, refutes
 from launchlint.solver.rewriting import Evaluation, Substitution, Values
 from launchlint.solver.smt import Z3, Answer
 from launchlint.solver.terms import (
@@ -156,8 +156,8 @@ class Solver:
         before, proved = work(), False
         if is_intricate((claim, *context)):
             near, plain = self._outlines.of(context, claim, bounds)
-            proved = plain.op == "ge" and refutes(near, plain.args[0], self.bounds(near))
-        proved = proved or refutes(context, claim.args[0], bounds)
+            proved = plain.op == "ge" and refutes(near, plain.args[0], self.bounds(near), FEW_STEPS)
+        proved = proved or refutes(context, claim.args[0], bounds, 3 * FEW_STEPS)
         self._work_allowed -= work() - before
         return proved
 

@@ -16,7 +16,7 @@ from launchlint.queries.races.threads import Threads, Variables
 from launchlint.records import NamedTuple
 from launchlint.solver.intervals import Bounds
 from launchlint.solver.operators import div, split_multiple
-from launchlint.solver.prover import coefficient_of, refutes
+from launchlint.solver.prover import FEW_STEPS, STEP_LIMIT, coefficient_of, refutes
 from launchlint.solver.rewriting import Substitution
 from launchlint.solver.solving import Solver
 from launchlint.solver.terms import (
@@ -221,13 +221,13 @@ class Meeting:
                 return [Near(quotient), Near(rest, near.low, near.high)]
         return []
 
-    def _never(self, goal: Term) -> bool:
+    def _never(self, goal: Term, steps: int = STEP_LIMIT) -> bool:
         """Whether `goal >= 0` is impossible."""
-        return self.bounds.range(goal)[1] < 0 or refutes(self.facts, goal, self.bounds)
+        return self.bounds.range(goal)[1] < 0 or refutes(self.facts, goal, self.bounds, steps)
 
     def _is_refuted(self, near: Near) -> bool:
-        term = near.difference
-        return near.holds is FALSE or self._never(term - near.low) or self._never(near.high - term)
+        sides = near.difference - near.low, near.high - near.difference
+        return near.holds is FALSE or any(self._never(side, FEW_STEPS) for side in sides)
 
     def _is_same(self, term: Term) -> bool:
         return self._current(term - self.other(term)) is ZERO
