@@ -17,7 +17,7 @@ from launchlint.records import NamedTuple
 MEMORY_BYTES = 2**30
 STACK_BYTES = 255 * 2**20  # the most that every platform allows a thread
 RECURSION_LIMIT = 40_000
-_WORN_BYTES = MEMORY_BYTES // 2  # a worker that has grown this much is replaced between tasks
+_WORN_BYTES = MEMORY_BYTES // 4  # a worker that has grown this much is replaced between tasks
 
 # Given a task and a function with which to announce a risky step, gives the result.
 Handler = Callable[[Any, Callable[[Any], None]], Any]
