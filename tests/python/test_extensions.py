@@ -93,3 +93,9 @@ def test_a_python_caller_leaves_the_contract_of_the_bound_function_standing(tmp_
     body = "def ones(x, n=4):\n    native.ones(torch.empty(unknown(x), device='cuda'), n)"
     [launch] = check_programs(tmp_path, {"p": caller(body)})["p"]["launches"]
     assert (launch["verdict"], launch["settled"]) == ("unknown", True)
+
+
+def test_a_binding_that_is_misread_as_a_variable_exports_nothing(tmp_path):
+    binding = PYBIND + "int __ll_module_other;"
+    files = caller("native.ones(torch.empty(99, device='cuda'), 100)", binding)
+    assert outcomes(tmp_path, {"case": (OVERRUN, files)}) == {"case": OVERRUN}

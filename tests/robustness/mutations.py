@@ -26,7 +26,7 @@ _ODD_NUMBERS = ("0", "-1", "0.5", "1e999", "2147483648", "9" * 30)
 # All else that a damaged program may draw is a bug: nothing so small should reach a hard limit.
 _FAIR_PROBLEM = re.compile(
     r"could not be parsed|cannot be parsed: line |(a limit|undeclared names) left"
-    r"|`(# )?launchlint:|`assume|`buffer"
+    r"|`(# )?launchlint:|`assume|`buffer|` is not defined here"
 )
 
 

@@ -84,7 +84,11 @@ class LinkedProgram:
         symbols, bodies = self.symbols(unit), self.unit(unit)
         if symbols is None or bodies is None:
             return set()
-        keys = [each.key for each in symbols.summary.symbols if extensions.is_binder(each.name)]
+        keys = [
+            s.key
+            for s in symbols.summary.symbols
+            if s.kind == "host" and extensions.is_binder(s.name)
+        ]
         return set(extensions.exports(bodies, keys, name))
 
     def variable(self, reference: Global, unit: str) -> GlobalVariable | None:
