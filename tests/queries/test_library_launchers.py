@@ -119,3 +119,19 @@ def test_a_grid_that_is_declared_far_from_its_launch_is_shown(reports):
     [near], [far] = (alarms(reports[name]) for name in ("one-axis-tested", "grid-far-above"))
     shown = [[p["line"] for p in f["related"] if "declared" in p["message"]] for f in (near, far)]
     assert shown == [[], [5]]
+
+
+LAYERS = """int failed();
+__global__ void k(float *out) { out[0] = 0; }
+void run(float *out, int layers, int rows, int columns) {
+    for (int layer = 0; layer < layers; layer++) {
+        k<<<1, 1>>>(out + layer * rows * columns);
+        if (failed()) exit(1);
+    }
+}"""
+
+
+def test_an_offset_wraps_in_a_late_trip_of_a_loop_that_checks_for_errors(tmp_path):
+    [report] = check_programs(tmp_path, {"layers": {"a.cu": LAYERS}}, "--notes").values()
+    [note] = report["findings"]
+    assert note["witness"]["inputs"] == {"layers": 1291, "rows": 1291, "columns": 1291}

@@ -251,7 +251,8 @@ class Finder:
                 if any(term.mentions(*INPUT_KINDS) for term in (wrap.value, *wrap.guard)):
                     return _fits(wrap), Reason("wrap", f"`{wrap.text}` may wrap")
         for counter in in_order(v for v in values if v.kind == "counter" and values[v]):
-            if not self._replays(counter, values):
+            passed = question.any_trip and counter in variables_of(question.host)
+            if not passed and not self._replays(counter, values):
                 message = "it is not known which trips of a loop are reached"
                 return counter <= 0, Reason("loop", message, "")
         if not demands:

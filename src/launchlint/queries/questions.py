@@ -82,6 +82,7 @@ class Question(NamedTuple):
     prefer: Guard = ()  # the first of these that can hold is taken
     reachable: bool = False  # the guards need only be satisfiable, whatever they depend on
     loaded: frozenset[Variable] = frozenset()  # data that may be chosen
+    any_trip: bool = False  # earlier trips of the host's loops are taken to pass their checks
 
 
 Outcome = Example | Reason | None  # None: proved impossible

@@ -110,7 +110,8 @@ def _notes(
         line = _line(wrap)
         if line in shown or searches[line] >= SEARCHES_PER_LINE:
             continue
-        question = _question(wrap, use)
+        # A note is about the arithmetic, so checks that were not followed only have to be passable.
+        question = _question(wrap, use)._replace(reachable=True, any_trip=True)
         if finder.impossible((*question.host, *question.kernel), question.fault, quick=True):
             continue
         searches[line] += 1
