@@ -119,6 +119,7 @@ def launch(m: Machine, request: Request) -> Launch:
     request = _simplified(request, path.bounds)
     fact = _describe(m, request, path, ordinary)
     if m.loops.sketching:
+        m.recorder.sketched += 1
         _sketch_writes(m, request)
         m.recorder.facts.append(fact)
         return fact

@@ -119,6 +119,7 @@ class Recorder:
         self.facts: list[Recorded] = []
         self.reads: list[tuple[Region, int]] = []  # known values loaded, and since when known
         self.blurs = 0  # how often a symbolic offset has cost known values
+        self.sketched = 0  # how often a launch's kernel was left out
         self.lost_frees = 0  # how often it was not known which buffer is freed
         self.stops = 0  # how often a path ended, or was narrowed, other than by a jump
         self.throws = 0  # how often the user's code threw, or was not followed and may have
@@ -165,7 +166,7 @@ class LoopContext(NamedTuple):
 
     unrolled: int = 1  # the product of the trip counts of the loops being unrolled
     summarising: bool = False  # one of them is a host loop that runs as a symbolic trip
-    sketching: bool = False  # this pass will be thrown away, so its kernels are not run
+    sketching: bool = False  # kernels are not run, so a pass that has a launch is thrown away
     outermost: int = 0  # when the first of those that run as a symbolic trip began
 
     def unrolling(self, trips: int) -> LoopContext:

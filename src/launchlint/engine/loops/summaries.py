@@ -15,7 +15,6 @@ from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import filler, overwritten, value_at
 from launchlint.engine.parts import OverBudget
 from launchlint.engine.state import PathEnded, State
-from launchlint.engine.statements import sites_in
 from launchlint.engine.threads.barriers import LoopClock
 from launchlint.engine.values import (
     ENDLESS,
@@ -44,10 +43,6 @@ from launchlint.solver.terms import FALSE, INPUT_KINDS, TRUE, Variable, const, s
 PATIENT_PASSES = 4
 MAX_PASSES = 9
 MAX_CARRIED_CELLS = 16
-
-
-class _Launching(dict[int, bool]):
-    """Whether each loop may reach a launch."""
 
 
 class LoopSummary:
@@ -112,11 +107,11 @@ class LoopSummary:
         m = self.m
         checkpoint = m.checkpoint()
         # The form of a loop seldom depends on its kernels, so it is sought without them.
-        sketching = self.recall.is_empty and self._launches()
+        sketching = self.recall.is_empty and m.thread is None and not m.loops.sketching
         attempt = 0
         while attempt < MAX_PASSES:
             m.roll_back(checkpoint)
-            reads = len(m.recorder.reads)
+            reads, sketched = len(m.recorder.reads), m.recorder.sketched
             try:
                 trip = self._one_trip(sketching)
             except OverBudget:
@@ -126,7 +121,7 @@ class LoopSummary:
                 trip, m.recorder.reads[reads:], attempt
             ):
                 attempt += 1
-            elif sketching:
+            elif sketching and m.recorder.sketched > sketched:
                 sketching = False
             else:
                 self.recall.keep(list(self.carried.values()), self.blurred)
@@ -134,15 +129,6 @@ class LoopSummary:
                 return trip
         m.recorder.keep_first(checkpoint.facts)
         raise OverBudget
-
-    def _launches(self) -> bool:
-        m = self.m
-        if m.thread is not None or m.loops.sketching:
-            return False
-        known = m.caches.of(_Launching)
-        if id(self.loop) not in known:
-            known[id(self.loop)] = bool(sites_in(m, self.loop))
-        return known[id(self.loop)]
 
     def _head(self, k: Variable) -> State:
         state = self.entry.fork()
