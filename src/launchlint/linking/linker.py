@@ -2,12 +2,21 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from itertools import chain
 
-from launchlint.linking.symbols import Reference, Symbol, UnitSummary, plain_name
+from launchlint.linking.symbols import (
+    Reference,
+    Symbol,
+    UnitSummary,
+    is_instance,
+    own_classes_in,
+    plain_name,
+)
 from launchlint.project.neighbours import Role
 from launchlint.records import NamedTuple
 
-Rings = tuple[tuple[str, ...], ...]
+Ring = tuple[str, ...]
+Rings = tuple[Ring, ...]
 
 
 MAX_NAMESAKES = 3
@@ -106,7 +115,7 @@ class Linker:
         if use != "virtual":
             return self.resolve(key, name, "variables" if use == "variable" else "functions", unit)
         found: list[Node] = []
-        for other, symbols in self._everywhere(name, unit):
+        for other, symbols in self._overriding(key, name, unit):
             overriders = symbols.overriders.get(key, ())
             found += [Node(other, each) for each in overriders if each in symbols.by_key]
         return tuple(found)
@@ -114,7 +123,7 @@ class Linker:
     def overriders(self, key: str, name: str, unit: str) -> tuple[Node, ...]:
         """None unless each has a body. A pure method is its own overrider, and needs none."""
         found = self.targets(Reference("virtual", key, name), unit)
-        units = self._everywhere(name, unit)
+        units = self._overriding(key, name, unit)
         declared = {each for _, symbols in units for each in symbols.overriders.get(key, ())}
         return found if declared - {key} <= {node.key for node in found} else ()
 
@@ -158,11 +167,25 @@ class Linker:
                 yield from found
                 return
 
-    def _everywhere(self, name: str, unit: str) -> Iterator[tuple[str, SymbolIndex]]:
-        others = (other for ring in self._definers(name, "functions", unit) for other in ring)
-        for other in (unit, *others):
+    def _overriding(self, key: str, name: str, unit: str) -> Iterator[tuple[str, SymbolIndex]]:
+        for other in (unit, *chain.from_iterable(self._likely_definers(key, name, unit))):
             if symbols := self._symbols(other):
                 yield other, symbols
+
+    def _likely_definers(self, key: str, name: str, unit: str) -> Rings:
+        """A method can be defined or overridden only where its class is in sight."""
+        rings = self._definers(name, "definitions", unit)
+        if not rings or not (classes := own_classes_in(key)):
+            return rings
+        users = {u for each in classes for ring in self._definers(each, "uses", unit) for u in ring}
+        return tuple(tuple(filter(users.__contains__, ring)) for ring in rings)
+
+    def _all_definers(self, key: str, name: str, role: Role, unit: str) -> Iterator[Ring]:
+        if role == "functions":
+            yield from self._likely_definers(key, name, unit)
+        # One of a header's includers may instantiate a template, or switch on an implementation.
+        if role != "functions" or not own_classes_in(key) or is_instance(key):
+            yield from self._definers(name, role, unit)
 
     def _resolve(self, key: str, name: str, role: Role, unit: str) -> tuple[Node, ...]:
         own = self._symbols(unit)
@@ -171,7 +194,7 @@ class Linker:
         if key in own.by_key:
             return (Node(unit, key),)
         last_resort: list[tuple[str, Symbol]] = []
-        for ring in self._definers(name, role, unit):
+        for ring in self._all_definers(key, name, role, unit):
             parsed = {other: found for other in ring if (found := self._symbols(other))}
             matches = [
                 (other, symbols.by_key[key])

@@ -23,6 +23,7 @@ from launchlint.records import NamedTuple
 ReferenceKind = Literal["call", "address", "virtual", "variable", "closure", "table", "name"]
 
 _METHOD_IN_KEY = re.compile(r"@F@(~?\w+)")
+_CLASS_IN_KEY = re.compile(r"@S@(\w+)")
 
 
 class Reference(NamedTuple):
@@ -70,6 +71,15 @@ class UnitSummary(NamedTuple):
     watched: tuple[tuple[str, str], ...] = ()
     assumed: tuple[str, ...] = ()
     is_hip: bool = False
+
+
+def own_classes_in(key: str) -> list[str]:
+    """Those that a method's key names. None for a standard class, which no user declares."""
+    return [] if "@N@std" in key else _CLASS_IN_KEY.findall(key)
+
+
+def is_instance(key: str) -> bool:
+    return ">" in key
 
 
 def plain_name(name: str, key: str = "") -> str:

@@ -14,10 +14,12 @@ from typing import Literal
 from launchlint.project.layout import Layout
 from launchlint.source.paths import kind_of, rings, upwards
 
-Role = Literal["functions", "variables", "uses", "quoted"]
+# definitions: as functions, but in a library one unit stands for all that include the same one.
+Role = Literal["functions", "definitions", "variables", "uses", "quoted"]
 _ROLES: tuple[Role, ...] = ("functions", "variables", "uses", "quoted")
 _NO_PROGRAM = ""
 DISPATCHER_FILES = 24
+MAX_COPIES = 8
 
 
 class Neighbours:
@@ -48,11 +50,23 @@ class Neighbours:
 
         `home` is the unit in which execution began.
         """
-        found = self._defining(name, role, unit, home)
-        if role == "functions" and found and self.is_dispatcher(unit):
+        indexed: Role = "functions" if role == "definitions" else role
+        found = self._defining(name, indexed, unit, home)
+        if indexed == "functions" and found and self.is_dispatcher(unit):
             found = {other for other in found if not self._layout.touches_gpu(other)}
+        if role == "definitions" and len(found) > MAX_COPIES and not self.is_in_a_program(home):
+            found = self._one_for_each_file(name, found, unit)
         first = ((home,),) if home in found else ()
         return first + rings(os.path.dirname(unit), found - {home})
+
+    def _one_for_each_file(self, name: str, units: set[str], known: str) -> set[str]:
+        waiting = self._index["functions"][name].difference(self._layout.contents(known))
+        chosen = set()
+        for unit in sorted(units, key=lambda unit: (unit not in waiting, unit)):
+            if not waiting.isdisjoint(contents := self._layout.contents(unit)):
+                chosen.add(unit)
+                waiting.difference_update(contents)
+        return chosen
 
     def is_dispatcher(self, unit: str) -> bool:
         """Whether it is a library's switchboard, which calls into very many GPU files.
