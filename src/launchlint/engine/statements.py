@@ -115,6 +115,8 @@ def _declare_static(m: Machine, node: ir.DeclareStatic) -> None:
         # An earlier call, with other arguments, may have been the first.
         constant = not any(isinstance(part, ir.Local | ir.Call) for part in walk(node.value))
         value = m.evaluate(node.value) if constant and region.read_only else None
+        if region.initial is not None and region.initial.fill.source.kind == "caller":
+            region.initial.fill.source.is_state = True  # its own function sets it, and no caller
         if region.read_only:
             memory.poke(
                 m, address, node.variable.type, value or invented(node.variable.type, "opaque")

@@ -61,11 +61,22 @@ def _damage(m: Machine, node: ir.Lost) -> Value:
         named = f"line {span.line} names it, and did not parse"
         lifetimes.suspect(m, regions, node.reason if node.runs else named, span)
         _run_unfollowed(m, node)
+        _note_jumps(m, node)
     for region in regions:
         memory.forget(m, region, "lost", depends)
     # It may have been a guard: nothing after it is certain to be reached.
     m.assume(unknown_condition(depends, "lost"))
     return NOTHING if node.type.kind == "void" else invented(node.type, "lost", depends)
+
+
+def _note_jumps(m: Machine, node: ir.Lost) -> None:
+    """A jump may pass over an allocation, or come back to a launch with other values."""
+    span = m.place(node.span)
+    why = f"line {span.line} did not parse, and may jump"
+    if "goto" in node.names:
+        m.miss(m.setup.program.sites_below(m.frame.function), why)
+    if "goto" in node.names or (m.frame.targets and {"break", "continue"} & {*node.names}):
+        m.caveat(Reason("parse-error", why, "", span))
 
 
 def _run_unfollowed(m: Machine, node: ir.Lost) -> None:

@@ -14,14 +14,14 @@ from launchlint.queries.contracts import Breach, breach, in_plain_form
 from launchlint.queries.examples import Example, Finder, Outcome, own_copy
 from launchlint.queries.gaps import Coverage, Gap
 from launchlint.queries.own_bounds import tile_claims, weigh_own_array
-from launchlint.queries.patience import Patience
 from launchlint.queries.preconditions import TINY, settled, weigh_vectors
-from launchlint.queries.probes import Probes
 from launchlint.queries.runs import Run
 from launchlint.queries.severity import Evidence
 from launchlint.queries.shapes import each_choice, weigh_block
 from launchlint.queries.slices import Arenas
 from launchlint.queries.spills import Spill, member_spill
+from launchlint.queries.undecided.patience import Patience
+from launchlint.queries.undecided.probes import Probes
 from launchlint.queries.unfollowed import late_tests, sizes
 from launchlint.queries.wraps import Overflow, overflows
 from launchlint.solver.solving import Solver

@@ -10,9 +10,9 @@ from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Access, Allocation, Guard, Launch, Trace, Wrap
 from launchlint.queries.contracts import reach_of
 from launchlint.queries.examples import UNDECIDED, Example, Finder, Outcome, Question, type_limits
-from launchlint.queries.patience import Patience
 from launchlint.queries.runs import ORDINARY_MEMORY, Run
 from launchlint.queries.severity import Evidence
+from launchlint.queries.undecided.patience import Patience
 from launchlint.records import NamedTuple
 from launchlint.solver.rewriting import Evaluation
 from launchlint.solver.solving import relevant

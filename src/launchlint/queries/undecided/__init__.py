@@ -1,0 +1,1 @@
+"""What is still done about a question that the solver could not decide."""
