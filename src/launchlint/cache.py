@@ -48,7 +48,8 @@ def lowering_fingerprint() -> str:
     """Changes with whatever code turns a file into IR."""
     folders = [os.path.join(_PACKAGE, name) for name in _LOWERING]
     library = _installed("clang", "libclang"), os.environ.get("LAUNCHLINT_LIBCLANG")
-    return digest(_contents(folders), library, sys.version_info[:2])
+    beside = _contents([_PACKAGE], tuple(os.listdir(_PACKAGE)))  # the modules in no folder
+    return digest(_contents(folders), beside, library, sys.version_info[:2])
 
 
 def analysis_fingerprint() -> str:

@@ -115,3 +115,18 @@ def test_cuda_kernels_are_found_by_name(scratch):
     scratch.write({"a/main.cpp": MAIN, "a/k.cu": 'extern "C" ' + KERNEL, "k.cu": KERNEL})
     kernels = scratch.program("a/main.cpp").kernels_named("fill", scratch.path("a/main.cpp"), None)
     assert [scratch.name(kernel.unit) for kernel in kernels] == ["a/k.cu"]
+
+
+def test_a_library_parses_only_the_files_that_can_override_a_method(scratch):
+    pool = "struct Pool { virtual int take() = 0; }; inline int take(int n) { return n; }"
+    files = {f"lib/op{n}.cpp": '#include "pool.h"' for n in range(12)}
+    files |= {
+        "lib/pool.h": pool,
+        "lib/use.cpp": '#include "pool.h"\nint use(Pool &pool) { return pool.take(); }',
+        "lib/own.cpp": '#include "pool.h"\nint cudaFree(void *);\n'
+        "struct Own : Pool { int take() { return cudaFree(0); } }; Own own;",
+        "lib/stranger.cpp": "struct Queue { virtual int take() { return 1; } }; Queue queue;",
+    }
+    program = scratch.write(files).program("lib/use.cpp")
+    program.sites_below(scratch.function(program, "lib/use.cpp", "use"))
+    assert sorted(map(scratch.name, program.units)) == ["lib/own.cpp", "lib/use.cpp"]
