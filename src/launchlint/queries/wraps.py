@@ -92,6 +92,7 @@ def overflows(
     if extreme is not None:
         before = work()
         shown = {_line(each.wrap) for each in found if isinstance(each.outcome, Example)}
+        extreme = Finder(extreme.solver.spare(), trace.defaults)  # its budget starts only now
         found += _notes(extreme, Run(extreme, trace), remote.values(), shown)
         finder.solver.excuse(work() - before)
     return found
@@ -101,10 +102,11 @@ def _notes(
     finder: Finder, run: Run, candidates: Iterable[tuple[Wrap, Use]], shown: set[Line]
 ) -> Iterator[Overflow]:
     """One for each line. The budget goes first to what the least extreme inputs wrap."""
-    limit = work() + WORK_FOR_NOTES
     searches = Counter[Line]()
     threshold = cache(_threshold)
-    for wrap, use in sorted(candidates, key=lambda c: threshold(c[0].value, type_limits(c[0]))):
+    ordered = sorted(candidates, key=lambda c: threshold(c[0].value, type_limits(c[0])))
+    limit = work() + WORK_FOR_NOTES
+    for wrap, use in ordered:
         if work() > limit:
             return
         line = _line(wrap)
