@@ -24,3 +24,24 @@ def test_a_plain_access_is_answered_after_the_budget(tmp_path):
         inside, outside = (answers.bounds(launch, access) for access in launch.accesses)
     assert inside is None
     assert isinstance(outside, Example) and outside.severity == "error"
+
+
+def test_a_plain_overrun_is_found_after_many_hard_accesses(tmp_path):
+    size = "(n + (p * p * p + q * q * q == n * n * n))"
+    hard = "\n".join(
+        f"a[(i * i * {c} + p * q * i) % (n * p + {c}) * (q + i) / (p + {c}) % {size}] = 0;"
+        for c in range(1, 9)
+    )
+    source = f"""__global__ void k(int *a, int *b, int n, int p, int q) {{
+        int i = blockIdx.x * 128 + threadIdx.x; if (i >= n) return;\n{hard}\nb[i + 1] = 0; }}
+    int main(int, char **v) {{
+        int n = atoi(v[1]), p = atoi(v[2]), q = atoi(v[3]), *a, *b;
+        if (n < 1 || p < 1 || q < 1 || n > 1000 || p > 30 || q > 30) return 1;
+        cudaMalloc(&a, n * 4); cudaMalloc(&b, n * 4); k<<<(n + 127) / 128, 128>>>(a, b, n, p, q);
+    }}"""
+    trace = trace_of(tmp_path, source)
+    with closing(Solver()) as solver:
+        answers = Answers(trace, solver, None, None)
+        [launch] = trace.launches
+        *_, last = (answers.bounds(launch, access) for access in launch.accesses)
+    assert isinstance(last, Example) and last.severity == "warning"

@@ -101,7 +101,9 @@ class Probes:
                 held += [wish] * self._can_hold([*host, *held, wish])
         sizes = [v for v in inputs if v.kind != "device" and v not in divisors]
         usual = SIZES[min(len(sizes), len(SIZES) - 1 - launch.imagined)] if sizes else ()
-        options = [(*held, *(v.equals(size) for v in sizes)) for size in usual] or [tuple(held)]
+        most = {v: self._finder.solver.bounds(host).range(v)[1] for v in sizes}
+        pinned = ((*held, *(v.equals(min(size, most[v])) for v in sizes)) for size in usual)
+        options = dict.fromkeys(pinned) or [tuple(held)]
         plain = [v.equals(n) for v, n in self._finder.defaults.items()]
         moving = {v for v in variables_of(terms) if v.kind in ("counter", "data")}
         for option in options:
