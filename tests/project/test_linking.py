@@ -130,3 +130,24 @@ def test_a_library_parses_only_the_files_that_can_override_a_method(scratch):
     program = scratch.write(files).program("lib/use.cpp")
     program.sites_below(scratch.function(program, "lib/use.cpp", "use"))
     assert sorted(map(scratch.name, program.units)) == ["lib/own.cpp", "lib/use.cpp"]
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        '#define IMPLEMENTATION\n#include "box.h"',
+        '#include "box.h"\nint Alias::size() { return 1; }',
+    ],
+)
+def test_a_method_is_found_among_many_includers(scratch, definition):
+    header = """struct Box { int size(); }; using Alias = Box;
+#ifdef IMPLEMENTATION
+int Box::size() { return 1; }
+#endif
+"""
+    files = {f"lib/op{n}.cpp": '#include "box.h"' for n in range(12)}
+    files |= {"lib/box.h": header, "lib/z.cpp": definition}
+    files["lib/use.cpp"] = '#include "box.h"\nint use(Box &box) { return box.size(); }'
+    program = scratch.write(files).program("lib/use.cpp")
+    [size] = references(scratch.function(program, "lib/use.cpp", "use")).values()
+    assert scratch.name(program.function(size, scratch.path("lib/use.cpp")).unit) == "lib/z.cpp"

@@ -176,15 +176,14 @@ def _bitwise(op: str, first: Term, second: Term, type: Type) -> Term:
 
 def _divided(m: Machine, op: str, dividend: Term, divisor: Term) -> Term:
     """C's `/` and `%`, which truncate."""
-    if m.bounds.range(divisor)[0] == 0:
+    low, high = m.bounds.range(divisor)
+    if low <= 0 <= high and all(variable.kind in INPUT_KINDS for variable in divisor.variables):
         # Dividing by zero ends a host program. A kernel goes on, with any result.
-        chosen = all(variable.kind in INPUT_KINDS for variable in divisor.variables)
-        if chosen and m.thread is not None and divisor.op != "var":
+        if m.thread is not None and divisor.op != "var":
             positive = (variable >= 1 for variable in in_order(divisor.variables))
-            m.caveat(
-                Reason("unchecked-input", "a thread may divide by zero"), *positive, divisor <= 0
-            )
-        if chosen and m.bounds.range(divisor)[1] > 0:
+            zero = divisor <= 0 if low == 0 else divisor.equals(0)
+            m.caveat(Reason("unchecked-input", "a thread may divide by zero"), *positive, zero)
+        if low == 0 < high:
             m.assume(divisor >= 1)
     least = m.bounds.range(divisor)[0]
     size = divisor if least >= 0 else ite(divisor >= 0, divisor, -divisor)

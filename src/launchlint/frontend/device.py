@@ -79,11 +79,16 @@ def device_code(context: Context, host: Lowering) -> Lowering:
             key = named_in.get(key, "")
 
     def postpones(key: str, cursor: Cursor) -> bool:
-        if key in leading or (key not in host.functions and key not in host.variables):
+        if key in leading or (key not in host.functions and not _is_hosts(host, key)):
             return False
         return cursor.kind not in kinds.FUNCTIONS or not is_for_device(cursor)
 
     return Lowering(context, postpones)
+
+
+def _is_hosts(host: Lowering, key: str) -> bool:
+    """A variable in device memory has the length and the values that the device's parse gives."""
+    return key in host.variables and not host.variables[key].storage
 
 
 def _needed_on_device(host: Lowering) -> set[str]:
@@ -124,9 +129,10 @@ class Sides:
         for site in device.sites:
             if site.span in carried and (site.span not in sites or sites[site.span].inactive):
                 sites[site.span] = site
+        on_device = {key: each for key, each in device.variables.items() if each.storage}
         return host._replace(
             functions=functions,
-            variables={**device.variables, **host.variables},
+            variables={**device.variables, **host.variables, **on_device},
             records={**device.records, **host.records},
             sites=tuple(sorted(sites.values())),
             includes=tuple(dict.fromkeys(host.includes + device.includes)),
@@ -155,13 +161,13 @@ class Sides:
         while pending := [key for key in dict.fromkeys(self._roots()) if key not in seen]:
             seen.update(pending)
             for key in pending:
-                if key in device.postponed and key not in self._host.variables:
+                if key in device.postponed and not _is_hosts(self._host, key):
                     device.resume(key)
                 if function := device.functions.get(key):
                     found[key] = function
                     parts: list[Node] = [function.body, *function.parameters]
                 else:
-                    variable = None if key in self._host.variables else device.variables.get(key)
+                    variable = None if _is_hosts(self._host, key) else device.variables.get(key)
                     parts = (
                         [p for p in (variable.value, variable.destructor) if p] if variable else []
                     )

@@ -8,7 +8,7 @@ from typing import Any
 
 from launchlint.facts.findings import Finding
 from launchlint.ir import python
-from launchlint.ir.nodes import FunctionRef, Global
+from launchlint.ir.nodes import Assign, FunctionRef, Global, Update
 from launchlint.ir.program import Diagnostic, Function, GlobalVariable, Keepers, Language, Unit
 from launchlint.ir.source import Origin, Span, Text
 from launchlint.ir.types import Record
@@ -128,7 +128,8 @@ class LinkedProgram:
         starts = (
             Node(unit, symbol.key)
             for symbol in (symbols.summary.symbols if symbols else ())
-            if symbol.kind == "variable" and any(each.use == "call" for each in symbol.references)
+            if symbol.kind == "variable"
+            and (symbol.changed or any(each.use == "call" for each in symbol.references))
         )
         return any(symbol.changed for symbol, _ in self._below(*starts))
 
@@ -139,7 +140,8 @@ class LinkedProgram:
             for variable in (own.variables.values() if own else ())
             if not variable.storage
             and any(
-                isinstance(part, FunctionRef) and not part.library
+                isinstance(part, Assign | Update)
+                or (isinstance(part, FunctionRef) and not part.library)
                 for root in filter(None, (variable.value, variable.destructor))
                 for part in walk(root)
             )

@@ -8,7 +8,6 @@ from launchlint.linking.symbols import (
     Reference,
     Symbol,
     UnitSummary,
-    is_instance,
     own_classes_in,
     plain_name,
 )
@@ -181,10 +180,12 @@ class Linker:
         return tuple(tuple(filter(users.__contains__, ring)) for ring in rings)
 
     def _all_definers(self, key: str, name: str, role: Role, unit: str) -> Iterator[Ring]:
+        own = self._symbols(unit)
+        is_virtual = own is not None and key in own.overriders  # and so perhaps defined nowhere
         if role == "functions":
             yield from self._likely_definers(key, name, unit)
         # One of a header's includers may instantiate a template, or switch on an implementation.
-        if role != "functions" or not own_classes_in(key) or is_instance(key):
+        if not is_virtual:
             yield from self._definers(name, role, unit)
 
     def _resolve(self, key: str, name: str, role: Role, unit: str) -> tuple[Node, ...]:

@@ -78,10 +78,6 @@ def own_classes_in(key: str) -> list[str]:
     return [] if "@N@std" in key else _CLASS_IN_KEY.findall(key)
 
 
-def is_instance(key: str) -> bool:
-    return ">" in key
-
-
 def plain_name(name: str, key: str = "") -> str:
     """The identifier under which an outline has the definition."""
     if not name:

@@ -206,7 +206,8 @@ def merged(contents: Contents, condition: Term, other: Contents) -> Contents:
         for at, cell in mine.cells.items():
             twin = theirs.cells.get(at)
             if not isinstance(cell.value, Filler):
-                scalars.setdefault(at, cell)
+                if scalars.setdefault(at, cell).size < cell.size:
+                    result = overwritten(result, at, cell.size, filler("opaque"))
             elif twin is not None and twin.size == cell.size and isinstance(twin.value, Filler):
                 result = overwritten(result, at, cell.size, _either(cell.value, twin.value))
             else:

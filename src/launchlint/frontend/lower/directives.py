@@ -21,6 +21,7 @@ _NAME = re.compile(r"\w+")
 _LOOP = re.compile(r"\s*(?:parallel\s+)?(?:for|simd)\b")
 _ORDERING = re.compile(r"\s*(?:atomic|critical|barrier|flush|ordered|declare)\b")
 _PRIVATE = re.compile(r"\bprivate\s*\(([^)]*)\)")
+_ACCESSORS = ("operator[]", "at", "data", "begin", "end", "front", "back")
 _UNLESS_PURE = ir.FunctionRef(
     "__ll_unproved_unless_pure", "__ll_unproved_unless_pure", library=True
 )
@@ -106,5 +107,17 @@ def _acts(part: Node) -> bool:
     if isinstance(part, ir.FunctionRef):
         return part.name.startswith((*GPU_CALLS, "omp_"))
     if isinstance(part, ir.Call):
-        return part.virtual
+        return part.virtual or not isinstance(part.callee, ir.FunctionRef) or _may_change(part)
     return isinstance(part, ir.Launch)
+
+
+def _may_change(call: ir.Call) -> bool:
+    """Whether a library's function may run the user's code, or change an object or an integer."""
+    assert isinstance(call.callee, ir.FunctionRef)
+    name = call.callee.name.rpartition("::")[2]
+    if not call.callee.library or name in _ACCESSORS:
+        return False
+    given = ((each, each.element) for each in call.types if each.element and not each.const)
+    return name == "operator()" or any(
+        held.kind == "record" or (each.reference and held.kind != "float") for each, held in given
+    )

@@ -9,7 +9,7 @@ from launchlint.engine.values import Int, Region, Value, handle, integer, new_op
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Caveat, Launch
 from launchlint.ir.types import INT, POINTER
-from launchlint.models.buffers import Waits
+from launchlint.models.buffers import Capture, Waits
 from launchlint.models.cuda.streams import known_stream
 from launchlint.records import NamedTuple
 from launchlint.solver.terms import FALSE, ZERO, Term, any_of, serial
@@ -55,6 +55,9 @@ def enable_peer(call: CallSite) -> None:
 
 def disable_peers(call: CallSite) -> None:
     devices = call.kept(Devices)
+    if devices.peers and call.kept(Capture).begun:
+        why = "a graph may run after the peer access that it was made with has ended"
+        call.path.caveat(Reason("other-device", why, "", call.span))
     for position in range(len(devices.peers)):
         call.memory.set_attribute(devices.runtime, f"peer {position}", integer(0), integer(0))
 

@@ -65,10 +65,12 @@ def distrust_other_streams(
 def overtake_readers(call: CallSite, early: Launch) -> None:
     """The kernels before it may load the integers that it stores."""
     stored = {access.buffer for access in early.accesses if access.write}
-    for buffer in stored if call.path.looped else ():
-        if isinstance(buffer, Region):  # its next trip may overtake the launches that follow it
-            call.memory.forget_formulas(buffer)
     launches = [fact for fact in call.facts if isinstance(fact, Launch) and fact is not early]
+    # Either of two stores may come last, and a loop's next trip may overtake what follows it.
+    twice = {a.buffer for launch in launches for a in launch.accesses if a.write} & stored
+    for buffer in sorted((b for b in stored if isinstance(b, Region)), key=lambda b: b.id):
+        if call.path.looped or buffer in twice:
+            call.memory.forget_formulas(buffer)
     sites = (
         launch.site
         for launch in launches
