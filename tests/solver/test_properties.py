@@ -201,3 +201,11 @@ def test_minimise_finds_the_least_value(solver):
             best = box.position(solver.minimise(conditions, goal, box.points[inside[-1]]))
             assert best in inside, seed
             assert values[best] == min(values[at] for at in inside), seed
+
+
+def test_a_maximum_takes_few_questions(solver, monkeypatch):
+    asked, solve = [], solver.solve
+    monkeypatch.setattr(solver, "solve", lambda parts: asked.append(parts) or solve(parts))
+    x = Variable("x", "counter", 0, 2**40)
+    assert solver.minimise([x * 3 <= 3000], -x, {x: 0}) == {x: 1000}
+    assert len(asked) < 64

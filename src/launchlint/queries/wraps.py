@@ -67,10 +67,11 @@ def _uses(trace: Trace) -> Iterator[Use]:
 
 
 def overflows(
-    finder: Finder, extreme: Finder | None, trace: Trace, patience: Patience
+    finder: Finder, extreme: Finder | None, trace: Trace, patience: Patience | None = None
 ) -> list[Overflow]:
     """`extreme` searches among extreme inputs. It is apart, so that verdicts never depend on it."""
     found: list[Overflow] = []
+    patience = patience or Patience()
     outcomes: dict[object, Outcome] = {}
     remote: dict[object, tuple[Wrap, Use]] = {}
     modest = _Modest(finder, Run(finder, trace))

@@ -201,8 +201,9 @@ class Solver:
             }
             if all(map(Evaluation(guess), parts)):
                 return guess
-        # Questions come in runs that differ by a condition or two.
-        for earlier in self._solutions:
+        # Questions come in runs that differ by a condition or two. For a small one, z3 is quick
+        # and its values are plainer.
+        for earlier in self._solutions if self._solutions and is_intricate(parts) else ():
             guess = {v: _nearest(earlier.get(v, 0), v, bounds) for v in variables}
             if all(map(Evaluation(guess), reversed(parts))):
                 return guess
@@ -291,8 +292,6 @@ class Solver:
             else:
                 best = lowered(parts, goal, best | answer, bounds)
                 high = Evaluation(best)(goal)
-                # After a long descent, the next probe is likely to confirm it.
-                probes += [high - 1] * (high < probe // 2)
         return best
 
 
