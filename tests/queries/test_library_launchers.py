@@ -135,3 +135,35 @@ def test_an_offset_wraps_in_a_late_trip_of_a_loop_that_checks_for_errors(tmp_pat
     [report] = check_programs(tmp_path, {"layers": {"a.cu": LAYERS}}, "--notes").values()
     [note] = report["findings"]
     assert note["witness"]["inputs"] == {"layers": 1291, "rows": 1291, "columns": 1291}
+
+
+FILL = """__global__ void k(int *p, int n) {
+    int i = blockIdx.x * 256 + threadIdx.x; if (i < n) p[i] = 0;
+}
+static void fill(int has, int n) {
+    int *p; cudaMalloc(&p, has * 4L); k<<<(n + 255) / 256, 256>>>(p, n);
+}
+"""
+UNCHOSEN = {
+    "ratio": ("void run(int n, int row, int item) { fill(row / item, n); }", []),
+    "half": ("void run(int n) { fill(n / 2, n); }", ["grid-overrun"]),
+    "static": ("int query(); void run() { static int n = query(); fill(100, n); }", []),
+    "given": ("void run(int n) { fill(100, n); }", ["grid-overrun"]),
+}
+
+
+def test_no_warning_needs_a_ratio_of_one_or_a_chosen_static(tmp_path):
+    programs = {name: {"a.cu": FILL + source} for name, (source, _) in UNCHOSEN.items()}
+    reports = check_programs(tmp_path, programs)
+    found = {name: [each["rule"] for each in alarms(report)] for name, report in reports.items()}
+    assert found == {name: rules for name, (_, rules) in UNCHOSEN.items()}
+
+
+def test_a_product_that_wraps_64_bits_is_no_warning(tmp_path):
+    source = """__global__ void k(char *p, long n) { p[n - 1] = 0; }
+    void run(char *p, long a, long b, long c) {
+        if (a < 1 || b < 1 || c < 1 || a > 1 << 30 || b > 1 << 30 || c > 1 << 30) return;
+        k<<<1, 1>>>(p, a * b * c);
+    }"""
+    [report] = check_programs(tmp_path, {"wide": {"a.cu": source}}, "--notes").values()
+    assert [(f["severity"], f["rule"]) for f in report["findings"]] == [("note", "index-overflow")]

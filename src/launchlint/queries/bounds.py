@@ -205,6 +205,15 @@ def _is_own_argument(extent: Term, launch: Launch) -> bool:
     return extent is launch.shared and extent not in used
 
 
+def _has_ratio(extent: Term, supplied: list[Variable]) -> bool:
+    """Whether one value divides another, as strides do. To make those equal is no agreement."""
+    quotients = (term.args for term in subterms([extent]) if term.op == "div")
+    return any(
+        divisor in supplied and not (dividend.variables - {divisor}).isdisjoint(supplied)
+        for dividend, divisor in quotients
+    )
+
+
 def weigh_callers(
     finder: Finder, example: Example, extent: Term, launch: Launch | None, made_here: bool = False
 ) -> Example:
@@ -224,6 +233,8 @@ def weigh_callers(
         return example.resting_on(Evidence.CALLERS_DISAGREE)
     if example.severity == "error" or not supplied:
         return example
+    if _has_ratio(extent, supplied):
+        return example.resting_on(Evidence.CALLERS_DISAGREE)
     agreeing = all_of([supplied[0] >= AGREED_SIZE, *(v.equals(supplied[0]) for v in supplied[1:])])
     if len(supplied) == 1 and supplied[0] not in extent.variables:
         return example

@@ -331,6 +331,7 @@ def _examine(finder: Finder, modest: _Modest, wrap: Wrap, use: Use) -> Outcome:
     # For a wrap, only the program's own checks or a modest need of memory make an input ordinary.
     positive = all(outcome(size) >= 1 for size in finder.sizes(outcome))
     ordinary = finder.admitted(outcome) or (positive and modest.fits(outcome.values, use))
+    ordinary &= not (wrap.needs_large and wrap.type.size >= 8)  # no memory is that large
     return _with_need(outcome, Evidence.ORDINARY_INPUT if ordinary else Evidence.EXTREME_INPUT)
 
 

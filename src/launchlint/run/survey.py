@@ -156,12 +156,21 @@ class Survey:
                 owners.setdefault(site, []).append(graph.enclosing(node))
         # Behind a shared launch wrapper, no unsettled site would lead to these.
         chosen = {graph.enclosing(node) for node in graph.nodes() if graph.symbol(node).oversized}
+        chosen -= {entry for fallback, entry in self._outcomes if not fallback}
         for site, nodes in owners.items():
             hosts = graph.distinct([node for node in nodes if graph.symbol(node).kind == "host"])
-            chosen.update(hosts[:MAX_INSTANTIATIONS])
+            chosen.update(n for n in hosts[:MAX_INSTANTIATIONS] if not self._was_tried(n, site))
             if len(hosts) > MAX_INSTANTIATIONS:
                 self._skipped.add(site)
         return sorted(chosen - self._crashed)
+
+    def _was_tried(self, owner: Node, site: Span) -> bool:
+        """Whether it is an entry point too, and a second run would get no further."""
+        outcome = self._outcomes.get((False, owner))
+        return outcome is not None and (
+            any(launch.span == site for launch in outcome.result.launches)
+            or any(span == site for span, _ in outcome.result.cut)
+        )
 
     def _holders(self, sites: set[Span]) -> Iterator[Node]:
         paths = {site.path for site in sites}
