@@ -223,3 +223,20 @@ def test_a_fixed_index_into_a_callers_vector_is_a_precondition(tmp_path):
     report = check_programs(tmp_path, {"fixed": {"a.cu": MATRIX}}, "--notes")["fixed"]
     overruns = [found for found in report["findings"] if found["rule"] == "grid-overrun"]
     assert [found["severity"] for found in overruns] == ["note"]
+
+
+def test_no_gap_needs_an_unusual_answer_from_the_device(tmp_path):
+    source = """#include <cstdio>
+    __global__ void k(int *p, int side) { if (side == 16) p[threadIdx.x] = 0; else p[0] = 0; }
+    int main() {
+        int *p, host[16], blocks, threads; cudaMalloc(&p, 64);
+        cudaOccupancyMaxPotentialBlockSize(&blocks, &threads, k);
+        int side = threads >= %d ? 16 : 8;
+        k<<<1, side>>>(p, side);
+        cudaMemcpy(host, p, side * sizeof(int), cudaMemcpyDeviceToHost);
+        for (int i = 0; i < side; i++) printf("%%d", host[i]);
+    }"""
+    programs = {f"n{n}": {"a.cu": source % n} for n in (128, 1024)}
+    reports = check_programs(tmp_path, programs)
+    assert alarms(reports["n128"]) == []
+    assert [found["rule"] for found in alarms(reports["n1024"])] == ["grid-underrun"]

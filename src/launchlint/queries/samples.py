@@ -152,6 +152,7 @@ def samples(finder: Finder, guard: Guard, terms: Sequence[Term]) -> Iterator[Sam
     if not inputs:
         yield Sample(finder, {})
         return
+    context += (v >= v.usual for v in inputs if v.kind == "device" and v.usual > 1)
     choosing = selectors([*context, *terms])
     sizes = [
         v for v in inputs if v not in choosing and v not in finder.defaults and v.kind != "device"

@@ -15,6 +15,7 @@ from launchlint.solver.terms import CONDITION_OPS, Term, Variable, spend, subter
 
 Answer = dict[Variable, int] | Literal["unsat", "unknown"]
 BACKSTOP_MILLISECONDS = 20_000
+WORK_PER_TERM = 2  # to write a term, and for z3 to read it
 RESOURCES_PER_WORK = 10  # they take about as long as one operation on terms
 # On 300 questions from real programs, these decided 260 where the defaults decided 241, and sooner.
 _OPTIONS = "(set-option :smt.arith.nl.grobner false)(set-option :smt.arith.nl.horner false)"
@@ -76,6 +77,7 @@ class Z3:
         script += (_CHECK, "(set-option :rlimit 0)")
         variables = [term for term in terms if isinstance(term, Variable)]
         text = "".join(script)
+        spend(WORK_PER_TERM * len(terms))
         if text not in self._replies:
             self._replies[text] = self._ask(text, list(map(encoder.name, variables)))
         values = self._replies[text]

@@ -22,6 +22,7 @@ from launchlint.solver.terms import INPUT_KINDS, Term, in_order, subterms, varia
 # All sizes are alike, so that none can be said to disagree. The more there are, the smaller.
 SIZES = ((1000, 1024),) * 3 + ((100, 128), (20, 32))
 DIVISOR = 32
+MAX_UNSAMPLED = 3  # ways to one site for which no run of the host was found
 MAX_UNCONFIRMED = 4  # samples in which one place seemed to fail, yet gave no witness
 IMAGINED_BLOCK = (128, 1, 1)
 DEVICE_VALUE = 100
@@ -39,6 +40,7 @@ class Probes:
         # One run of the host for each choice. A question about it alone is small.
         self._samples: dict[tuple[int, Guard], Substitution] = {}
         self._unconfirmed: Counter[Span] = Counter()
+        self._unsampled: Counter[Span] = Counter()
 
     def fault(self, launch: Launch, access: Access) -> Example | None:
         def search(finder: Finder, sized: Launch) -> Example | None:
@@ -79,7 +81,9 @@ class Probes:
 
     def _sizes(self, launch: Launch) -> list[Guard]:
         if launch.order not in self._choices:
-            self._choices[launch.order] = list(self._choose(launch))
+            hopeless = self._unsampled[launch.site] >= MAX_UNSAMPLED
+            self._choices[launch.order] = [] if hopeless else list(self._choose(launch))
+            self._unsampled[launch.site] += not self._choices[launch.order]
         return self._choices[launch.order]
 
     def _choose(self, launch: Launch) -> Iterator[Guard]:
