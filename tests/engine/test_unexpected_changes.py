@@ -22,6 +22,9 @@ GRAPH = """cudaSetDevice(1); cudaDeviceEnablePeerAccess(0, 0);
 cudaStream_t s; cudaStreamCreate(&s); cudaGraph_t g; cudaGraphExec_t e;
 cudaStreamBeginCapture(s, cudaStreamCaptureModeGlobal); at<<<1, 1, 0, s>>>(d, 0);
 cudaStreamEndCapture(s, &g); cudaGraphInstantiate(&e, g, 0); {} cudaGraphLaunch(e, s);"""
+SCALED = """for (unsigned v = t + 16; v >= 0; v -= 4) {
+if (v - 1 >= 90) return; d[(int)(v / 3 * 3) * n / n] = 0; }"""
+UP_TO = "if (n < 1 || n > {}) return 1;"
 CASES = {
     "changed-by-an-initialiser": (OVERRUN, host("at<<<1, 1>>>(d, g);", "int g = 99, h = g++;")),
     "read-by-an-initialiser": ("safe", host("at<<<1, 1>>>(d, g);", "int g = 99, h = g + 1;")),
@@ -29,6 +32,12 @@ CASES = {
     "divisor-that-is-checked": (
         "safe",
         device("d[t % (n - 5)] = 0;", setup="if (n == 5) exit(1);"),
+    ),
+    "scaled-by-a-large-input": ("unknown", device(SCALED, setup=UP_TO.format(29826162))),
+    "scaled-by-a-small-input": ("safe", device(SCALED, setup=UP_TO.format(1000))),
+    "index-that-wraps-back": (
+        "unknown",
+        device("d[50 - (((size_t)8 - t) ^ 3)] = 0;", setup="d = ints(200);"),
     ),
     "initialised-by-side": (
         OVERRUN,

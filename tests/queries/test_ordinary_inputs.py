@@ -229,9 +229,10 @@ def test_no_gap_needs_an_unusual_answer_from_the_device(tmp_path):
     source = """#include <cstdio>
     __global__ void k(int *p, int side) { if (side == 16) p[threadIdx.x] = 0; else p[0] = 0; }
     int main() {
-        int *p, host[16], blocks, threads; cudaMalloc(&p, 64);
+        int *p, host[16], blocks, threads;
         cudaOccupancyMaxPotentialBlockSize(&blocks, &threads, k);
         int side = threads >= %d ? 16 : 8;
+        cudaMalloc(&p, side * sizeof(int));
         k<<<1, side>>>(p, side);
         cudaMemcpy(host, p, side * sizeof(int), cudaMemcpyDeviceToHost);
         for (int i = 0; i < side; i++) printf("%%d", host[i]);

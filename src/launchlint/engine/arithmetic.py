@@ -218,7 +218,7 @@ def fitted(
     deliberate |= not exact and getattr(node, "op", "") == "+" and _is_below_zero(bounds, term)
     unfollowed = term.mentions(*OPAQUE_KINDS)
     scaled = unfollowed and getattr(node, "op", "") == "*" and not term.mentions("data", "lost")
-    checked = scaled and (_is_by_constant(term) or _is_checked(bounds, term))
+    checked = scaled and (_has_large_factor(bounds, term) or _is_checked(bounds, term))
     if (high > most or type.signed) and not deliberate and (checked or not unfollowed):
         text = m.caches.about(node, describe) if node.span else ""
         guard = m.state.path.conditions if m.thread is None else (*m.thread.running, *m.guard)
@@ -243,9 +243,11 @@ def _is_below_zero(bounds: Bounds, term: Term) -> bool:
     return any(bounds.small.range(part.args[0])[0] < 0 for part in wrapped)
 
 
-def _is_by_constant(product: Term) -> bool:
-    """Whether a large constant is a factor, so that quite small unknowns make it wrap."""
-    return gcd(*product.parts.values()) >= _LARGE_FACTOR
+def _has_large_factor(bounds: Bounds, product: Term) -> bool:
+    """Whether a constant, or an input that is let be that large, makes small unknowns wrap it."""
+    inputs = (v for v in product.variables if v.kind in INPUT_KINDS)
+    admitted = any(_LARGE_FACTOR <= bounds.range(v)[1] <= v.high // 2 for v in inputs)
+    return admitted or gcd(*product.parts.values()) >= _LARGE_FACTOR
 
 
 def _is_checked(bounds: Bounds, term: Term) -> bool:

@@ -96,7 +96,7 @@ def check_bounds(
         early = finder.examine(question._replace(kernel=(*launch.running, *first)))
         outcome = early if isinstance(early, Example) else outcome
     if isinstance(outcome, Example) and _wraps_around(outcome, access):
-        return Reason("wrap", "its address wraps around, at a value that could not be followed")
+        return Reason("wrap", "its address wraps around")
     return (
         weigh_callers(finder, outcome, access.extent, launch, access.buffer.origin == "heap")
         if isinstance(outcome, Example)
@@ -141,7 +141,10 @@ def _is_tested(access: Access) -> bool:
 
 def _wraps_around(example: Example, access: Access) -> bool:
     """Offsets are exact only modulo 2^64, and no Wrap asks whether an opaque one leaves that."""
-    return abs(example(access.offset)) >= 2**63 and access.offset.mentions("opaque")
+    assert access.extent is not None
+    offset = example(access.offset)
+    comes_back = offset % 2**64 + example(access.size) <= example(access.extent)
+    return abs(offset) >= 2**63 and (comes_back or access.offset.mentions("opaque"))
 
 
 def _unreachable(finder: Finder, launch: Launch, access: Access) -> bool:
