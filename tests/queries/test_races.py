@@ -247,3 +247,23 @@ def test_a_race_leaves_the_verdict_on_memory_alone(reports):
     [launch] = reports["lanes in step"]["launches"]
     assert (launch["verdict"], launch["races"]["verdict"]) == ("safe", "racy")
     assert [reason["kind"] for reason in launch["races"]["reasons"]] == [RACE]
+
+
+def test_a_race_in_a_fixed_block_needs_no_witness_for_the_hosts_checks(tmp_path):
+    source = """bool supported(int);
+    __global__ void k(float *out, int n) {
+        __shared__ float sums[32];
+        if (threadIdx.x < 32) sums[threadIdx.x] = 0;
+        %s
+        if (blockIdx.x < n && threadIdx.x %% 32 == 0) sums[threadIdx.x / 32] = out[0];
+        __syncthreads();
+        if (threadIdx.x == 0) out[1 + blockIdx.x] = sums[1];
+    }
+    int main(int, char **argv) {
+        int n = atoi(argv[1]); float *out; cudaMalloc(&out, (n + 1) * 4L);
+        for (int step = 0; !supported(n + step); step++) if (step > n) return 1;
+        k<<<n, 256>>>(out, n);
+    }"""
+    programs = {"racy": {"a.cu": source % ""}, "race-free": {"a.cu": source % "__syncthreads();"}}
+    for verdict, report in check_programs(tmp_path, programs).items():
+        assert [launch["races"]["verdict"] for launch in report["launches"]] == [verdict]

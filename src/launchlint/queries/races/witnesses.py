@@ -15,6 +15,7 @@ from launchlint.solver.rewriting import Substitution
 from launchlint.solver.solving import flatten
 from launchlint.solver.terms import (
     FALSE,
+    OPAQUE_KINDS,
     TRUE,
     ZERO,
     Term,
@@ -87,6 +88,9 @@ class Witnesses:
         if len(supplied) > 1 or any(variable.is_stride for variable in supplied):
             return None  # a caller may well choose them so that the addresses stay apart
         question, other, renamed = self._question(scene)
+        moving = {v for v in variables_of(scene.addresses) if v.kind in ("thread", "counter")}
+        if scene.in_any_work and not variables_of((*self._launch.block, *scene.addresses)) - moving:
+            question = _without_unfollowed_checks(question)
         shapes = lone_shapes(self._threads) if self._launch.imagined else [()]
         # At an odd size, vectors are misaligned before they can race.
         vectors = any(access.alignment is not None for access in self._launch.accesses)
@@ -207,3 +211,13 @@ def _first_trips(trip: Variable, common: Variables) -> Term:
     if trip.replay.variables <= common or trip.replay is FALSE:
         return TRUE
     return (trip <= 0) | all_of((trip <= 1, Substitution({trip: 0})(trip.replay)))
+
+
+def _without_unfollowed_checks(question: Question) -> Question:
+    """For addresses and a block that no value of the host goes into. The launch is known to run."""
+    used = variables_of((question.fault, *question.kernel))
+
+    def is_kept(condition: Term) -> bool:
+        return condition.variables <= used or not condition.mentions(*OPAQUE_KINDS)
+
+    return question._replace(host=tuple(filter(is_kept, flatten(question.host))))
