@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from typing import Literal
-
-from launchlint.records import NamedTuple
+from typing import Literal, NamedTuple
 
 Api = Literal["cuda", "opencl", "hip"]
 USUAL_AMD_TARGET = "gfx942"  # what HIP code is read for, until something names another

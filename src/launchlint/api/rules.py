@@ -3,10 +3,10 @@
 import sys
 import textwrap
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from launchlint.api.analysis import Analysis
 from launchlint.facts.findings import Finding
-from launchlint.records import NamedTuple
 
 Check = Callable[[Analysis], Iterable[Finding]]
 

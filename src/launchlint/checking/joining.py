@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from launchlint.checking.races import doubted
 from launchlint.checking.verdicts import combine, distinct
@@ -10,7 +11,6 @@ from launchlint.facts.findings import Finding, LaunchReport, Reason
 from launchlint.facts.outcomes import EntryResult
 from launchlint.ir.source import Span
 from launchlint.queries.severity import Evidence, severity_of, weakest
-from launchlint.records import NamedTuple
 
 _REMEDY = "pin the macro with -D, --arch or a compile database"
 

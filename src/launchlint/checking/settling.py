@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from launchlint.api import Analysis
 from launchlint.facts.findings import Reason
@@ -11,7 +12,6 @@ from launchlint.queries.examples import Finder
 from launchlint.queries.needs.contract import Contract
 from launchlint.queries.needs.origins import passed_on
 from launchlint.queries.needs.wording import worded
-from launchlint.records import NamedTuple
 from launchlint.solver.terms import variables_of
 
 MAX_OBSTACLES = 400

@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import wraps
-from typing import Any
+from typing import Any, NamedTuple
 
 from launchlint.config.errors import UsageError
-from launchlint.records import NamedTuple
 from launchlint.source.boundary import Boundary
 from launchlint.source.paths import relative
 from launchlint.source.writing import replace_file

@@ -1,8 +1,7 @@
 """The plain data that the options are gathered into."""
 
 from enum import StrEnum
-
-from launchlint.records import NamedTuple
+from typing import NamedTuple
 
 
 class Format(StrEnum):

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from launchlint.cli.invocation import Invocation
 from launchlint.config.settings import FailOn
 from launchlint.facts.findings import Finding, Report
-from launchlint.records import NamedTuple
 from launchlint.report.closing import Withheld
 
 

@@ -1,9 +1,8 @@
 """What decides the result of an analysis."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from launchlint.facts.profile import Profile
-from launchlint.records import NamedTuple
 from launchlint.source.boundary import Boundary
 
 

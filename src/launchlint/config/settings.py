@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from launchlint.config.errors import UsageError
 from launchlint.config.models import read_model
@@ -14,7 +14,6 @@ from launchlint.config.options import CallModel
 from launchlint.config.values import Table, unknown
 from launchlint.facts.findings import SEVERITIES, Severity
 from launchlint.facts.profile import PROFILES
-from launchlint.records import NamedTuple
 from launchlint.source.files import Files
 from launchlint.source.paths import inside, relative
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from launchlint.config.errors import UsageError
-from launchlint.records import NamedTuple
 from launchlint.source.paths import relative
 
 Choice = TypeVar("Choice", bound=str)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from launchlint.engine import variables
 from launchlint.engine.bodies import invoke
@@ -51,7 +51,6 @@ from launchlint.facts.trace import (
 from launchlint.ir.program import Function
 from launchlint.ir.source import Span
 from launchlint.platforms import PLATFORMS, Api
-from launchlint.records import NamedTuple
 from launchlint.solver.intervals import Bounds
 from launchlint.solver.solving import relevant
 from launchlint.solver.terms import (

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from launchlint.engine.parts import Budget, Caches, Globals, KernelRuns, LoopContext, Recorder
 from launchlint.engine.state import Path, PathEnded, State, join_all
@@ -18,7 +18,6 @@ from launchlint.ir.program import Function, Program
 from launchlint.ir.source import Span
 from launchlint.ir.types import Type
 from launchlint.platforms import Api
-from launchlint.records import NamedTuple
 from launchlint.solver.intervals import Bounds
 from launchlint.solver.terms import FALSE, OPAQUE_KINDS, Term, Variable, serial, variables_of
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 
 from launchlint.engine.values import Contents, Region
 from launchlint.facts.findings import Reason
@@ -21,7 +21,6 @@ from launchlint.facts.trace import (
 )
 from launchlint.ir.program import Function
 from launchlint.ir.source import Span
-from launchlint.records import NamedTuple
 from launchlint.solver.terms import Variable, work
 
 WORK_PER_STEP = 60

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from launchlint.engine.machine import Frame, Machine
 from launchlint.engine.memory.contents import ZEROS, filler, overwritten
@@ -27,7 +27,6 @@ from launchlint.ir.types import (
     alignment_of,
     has_unknown_size,
 )
-from launchlint.records import NamedTuple
 from launchlint.solver.operators import mod
 from launchlint.solver.terms import (
     CONDITION_OPS,

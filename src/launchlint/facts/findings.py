@@ -1,10 +1,9 @@
 """What a check reports. All of it is plain data that can cross a process boundary."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from launchlint.facts.scenario import Scenario
 from launchlint.ir.source import Span
-from launchlint.records import NamedTuple
 
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")

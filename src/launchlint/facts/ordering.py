@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from launchlint.ir.source import Span
-from launchlint.records import NamedTuple
 from launchlint.solver.operators import ite
 from launchlint.solver.terms import ZERO, Term, Variable
 

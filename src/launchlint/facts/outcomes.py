@@ -1,8 +1,9 @@
 """What the analysis of one entry point hands back."""
 
+from typing import NamedTuple
+
 from launchlint.facts.findings import Finding, LaunchReport, Problem
 from launchlint.ir.source import Span
-from launchlint.records import NamedTuple
 
 
 class EntryResult(NamedTuple):

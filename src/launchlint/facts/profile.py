@@ -1,7 +1,8 @@
 """Device limits, by NVIDIA's compute capability or AMD's target."""
 
+from typing import NamedTuple
+
 from launchlint.platforms import Api, warp_size
-from launchlint.records import NamedTuple
 
 
 class Profile(NamedTuple):

@@ -1,10 +1,9 @@
 """A witness made wholly concrete: all that is needed to repeat a launch or a copy on a device."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from launchlint.ir.source import Span
 from launchlint.platforms import Api
-from launchlint.records import NamedTuple
 
 Space = Literal["host", "pinned", "managed", "device", "shared", "constant", "private", "unknown"]
 

@@ -5,7 +5,7 @@ Sizes and offsets are terms, in bytes. A guard is the conditions under which a f
 """
 
 from collections.abc import Callable, Sequence
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from launchlint.facts.findings import Reason
 from launchlint.facts.ordering import START, Atomic, Barrier, Clock, Round
@@ -14,7 +14,6 @@ from launchlint.facts.scenario import ArgumentImage, BufferImage, Space
 from launchlint.ir.source import Span
 from launchlint.ir.types import Type
 from launchlint.platforms import Api
-from launchlint.records import NamedTuple
 from launchlint.solver.terms import FALSE, ONE, TRUE, ZERO, Term, Variable
 
 Guard = tuple[Term, ...]

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     class NamedTuple:
         def _replace(self, **changes: Any) -> Self: ...
 else:
-    from launchlint.records import NamedTuple
+    from typing import NamedTuple
 
 
 class Variable(NamedTuple):

@@ -1,12 +1,11 @@
 """Translation units, and the linked program that the engine asks for definitions."""
 
 from collections.abc import Mapping
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from launchlint.ir.nodes import Block, Expr, FunctionRef, Global, Variable
 from launchlint.ir.source import Span, Text
 from launchlint.ir.types import Record, Storage, Type
-from launchlint.records import NamedTuple
 
 Language = Literal["cuda", "c", "c++", "opencl", "python"]
 

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal
-
-from launchlint.records import NamedTuple
+from typing import Literal, NamedTuple
 
 # Enums are "int", references are "pointer", and OpenCL vectors are "vector".
 # "opaque" covers member pointers, images, samplers and whatever did not parse.

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from launchlint.ir import nodes as ir
 from launchlint.ir import python
@@ -15,7 +16,6 @@ from launchlint.ir.program import Function, Unit
 from launchlint.ir.source import Text
 from launchlint.ir.types import LONG, POINTER, VOID, Type
 from launchlint.ir.walk import walk
-from launchlint.records import NamedTuple
 
 MAKE_TENSOR = ir.FunctionRef("__ll_python_tensor", "__ll_python_tensor", library=True)
 TENSOR_SOURCE = Text(f"#include <launchlint_torch/python.h>\nauto used = &{MAKE_TENSOR.name};\n")

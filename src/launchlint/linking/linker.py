@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import chain
+from typing import NamedTuple
 
 from launchlint.linking.symbols import (
     Reference,
@@ -12,7 +13,6 @@ from launchlint.linking.symbols import (
     plain_name,
 )
 from launchlint.project.neighbours import Role
-from launchlint.records import NamedTuple
 
 Ring = tuple[str, ...]
 Rings = tuple[Ring, ...]

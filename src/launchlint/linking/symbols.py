@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from launchlint.ir import nodes
 from launchlint.ir.nodes import FunctionRef, Global
@@ -16,7 +16,6 @@ from launchlint.ir.walk import Node, walk
 from launchlint.linking.handovers import Handovers
 from launchlint.linking.touches import Touches
 from launchlint.platforms import GPU_CALLS
-from launchlint.records import NamedTuple
 
 # closure: it makes the lambda.  table: it makes an object with this virtual method.
 # name: code that did not parse has this identifier.

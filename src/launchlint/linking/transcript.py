@@ -6,12 +6,11 @@ The analysis sees nothing else. So its result holds for an edited program that a
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from launchlint.cache import digest
 from launchlint.ir.program import Function, GlobalVariable, Keepers, Program, Unit
 from launchlint.linking.linked import LinkedProgram
-from launchlint.records import NamedTuple
 
 _METHODS = frozenset(name for name in vars(Program) if not name.startswith("_"))
 

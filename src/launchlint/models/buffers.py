@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import takewhile
+from typing import NamedTuple
 
 from launchlint.engine import variables
 from launchlint.engine.memory.contents import ZEROS, filler
@@ -32,7 +33,6 @@ from launchlint.facts.trace import Endpoint, Pending, Reservation, Transfer
 from launchlint.ir.types import Type
 from launchlint.models import in_flight
 from launchlint.platforms import Api
-from launchlint.records import NamedTuple
 from launchlint.solver.operators import indicator, unwrapped
 from launchlint.solver.terms import FALSE, ONE, TRUE, ZERO, Term, serial
 

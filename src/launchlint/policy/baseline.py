@@ -7,11 +7,10 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from launchlint.config.errors import UsageError
 from launchlint.facts.findings import SEVERITIES, Finding, LaunchReport, Report, Severity
-from launchlint.records import NamedTuple
 from launchlint.report.identity import Identity, code_at, identify
 from launchlint.source.files import Files
 from launchlint.source.paths import relative

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from launchlint.checking.verdicts import without
 from launchlint.config.errors import UsageError
@@ -10,7 +11,6 @@ from launchlint.config.values import unknown
 from launchlint.facts.findings import SEVERITIES, Finding, Report
 from launchlint.policy.ratchet import UNKNOWN_LAUNCH
 from launchlint.policy.suppression import Ignore, Suppressions
-from launchlint.records import NamedTuple
 from launchlint.report.closing import Withheld
 from launchlint.source.files import Files
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from launchlint.facts.findings import Finding, Problem
 from launchlint.ir.source import Span
-from launchlint.records import NamedTuple
 from launchlint.source.files import Files
 from launchlint.source.python import is_python
 

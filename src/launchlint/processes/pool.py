@@ -7,12 +7,11 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from contextvars import ContextVar
-from typing import Any
+from typing import Any, NamedTuple
 
 from launchlint.processes.child import Child, can_fork, start_child, wait_for
 from launchlint.processes.serving import MEMORY_BYTES, Handler, Limits
 from launchlint.processes.watchdog import limit_reached
-from launchlint.records import NamedTuple
 
 _LOOK_UP_SECONDS = 0.02
 # Says whether the work of this thread is no longer wanted.

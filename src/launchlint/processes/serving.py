@@ -7,12 +7,11 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from launchlint.processes.pipes import Pipes
 from launchlint.processes.signals import leave_stopping_to_the_parent
 from launchlint.processes.watchdog import TICK_SECONDS, Watchdog
-from launchlint.records import NamedTuple
 
 MEMORY_BYTES = 2**30
 STACK_BYTES = 255 * 2**20  # the most that every platform allows a thread

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from launchlint.config.errors import UsageError
 from launchlint.config.options import RunOptions
@@ -9,7 +10,6 @@ from launchlint.facts.findings import Problem
 from launchlint.project.ignore import Patterns, is_ignored, read_patterns
 from launchlint.project.outline import outline
 from launchlint.project.standins import STAND_IN_FOLDER, stand_in_for_copy
-from launchlint.records import NamedTuple
 from launchlint.source.files import Files
 from launchlint.source.paths import NAMELESS, TEMPLATE, inside, kind_of, unread_form, upwards
 from launchlint.source.python import MAKES_KERNELS, is_python

@@ -7,10 +7,10 @@ import re
 import shlex
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 from launchlint.facts.profile import PROFILES
 from launchlint.ir.program import Language
-from launchlint.records import NamedTuple
 
 UNKNOWN = "\x1a"  # stands in a text for a part that could not be evaluated
 MAX_OPTIONS_FILES = 32  # for one command, since they may name each other

@@ -3,11 +3,11 @@
 import os
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from launchlint.project.inventory import Include, Inventory
 from launchlint.project.spelling import Spellings
 from launchlint.project.standins import shadows_stand_ins, stand_in_for_copy, stand_in_names
-from launchlint.records import NamedTuple
 from launchlint.source.paths import distance, rings
 
 

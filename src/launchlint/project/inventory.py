@@ -3,10 +3,10 @@
 import json
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 
 from launchlint.cache import Cache, digest, digest_bytes
 from launchlint.project.outline import Outline, may_touch_gpu, outline
-from launchlint.records import NamedTuple
 from launchlint.source.files import Files
 from launchlint.source.paths import kind_of
 from launchlint.source.python import is_python

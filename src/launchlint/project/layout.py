@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from copy import copy
+from typing import NamedTuple
 
 from launchlint.cache import Cache, digest, lowering_fingerprint
 from launchlint.config.options import Options
@@ -21,7 +22,6 @@ from launchlint.project.scripts import Scripts
 from launchlint.project.snapshot import Known, snapshot
 from launchlint.project.standins import stand_in_for_copy
 from launchlint.project.variants.targets import ARCHITECTURE, with_pins
-from launchlint.records import NamedTuple
 from launchlint.source.boundary import Boundary
 from launchlint.source.files import Files
 from launchlint.source.paths import inside, kind_of, upwards

@@ -5,9 +5,9 @@ call without its body, or a function without its caller, and the analysis allows
 """
 
 import re
+from typing import NamedTuple
 
 from launchlint.platforms import GPU_WORDS
-from launchlint.records import NamedTuple
 from launchlint.source.tokens import REST_OF_LINE
 
 _SKIPPED = re.compile(

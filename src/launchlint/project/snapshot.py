@@ -10,11 +10,10 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from launchlint.cache import Cache
 from launchlint.project.inventory import File, Include, describe
-from launchlint.records import NamedTuple
 from launchlint.source.files import Files, Stamp, stamp_of
 from launchlint.source.paths import kind_of
 

@@ -1,6 +1,7 @@
 """Checks a launcher against itself, for buffers whose allocation is not visible."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Access, Launch
@@ -11,7 +12,6 @@ from launchlint.queries.needs.contract import Contract
 from launchlint.queries.needs.wording import worded
 from launchlint.queries.preconditions import USUAL_SIZES
 from launchlint.queries.severity import Evidence
-from launchlint.records import NamedTuple
 from launchlint.solver.operators import ceil_div, exact_quotient, mod, split_multiple, unwrapped
 from launchlint.solver.prover import slope, upper_bound
 from launchlint.solver.rewriting import Evaluation, Substitution

@@ -1,6 +1,7 @@
 """Bytes that are read but that nothing wrote, and guarded work that no thread does."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from launchlint.facts.trace import Access, Allocation, Launch, Limit, Trace, Transfer
 from launchlint.queries.bounds import thread_order, thread_question
@@ -8,7 +9,6 @@ from launchlint.queries.examples import Example, Finder, Question
 from launchlint.queries.samples import Sample, Write, Writes, launch_write, samples, transfer_write
 from launchlint.queries.severity import Evidence
 from launchlint.queries.unfollowed.stored import weigh_floored
-from launchlint.records import NamedTuple
 from launchlint.solver.prover import slope
 from launchlint.solver.rewriting import Substitution
 from launchlint.solver.terms import (

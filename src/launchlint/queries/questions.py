@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from copy import copy
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from launchlint.facts.findings import Reason, Severity
 from launchlint.facts.trace import Guard, Wrap
 from launchlint.queries.severity import NO_CAP, Evidence, severity_of, weakest
-from launchlint.records import NamedTuple
 from launchlint.solver.rewriting import Evaluation
 from launchlint.solver.terms import INPUT_KINDS, Term, Variable, in_order
 

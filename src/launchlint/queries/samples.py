@@ -1,10 +1,10 @@
 """Questions about which bytes get written, answered for a few concrete inputs."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from launchlint.facts.trace import Access, Allocation, Endpoint, Guard, Launch, Trace, Transfer
 from launchlint.queries.examples import Finder, selectors
-from launchlint.records import NamedTuple
 from launchlint.solver.rewriting import Evaluation, Substitution
 from launchlint.solver.solving import flatten, relevant
 from launchlint.solver.terms import (

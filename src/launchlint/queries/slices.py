@@ -7,7 +7,7 @@ in the same buffer, and only a small step into an array that is in use counts as
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Access, Allocation, Launch, Slice, Trace
@@ -16,7 +16,6 @@ from launchlint.queries.bounds import thread_order, thread_question, weigh_calle
 from launchlint.queries.examples import UNDECIDED, Example, Finder, Outcome
 from launchlint.queries.severity import Evidence
 from launchlint.queries.spills import Spill, excess, narrowed
-from launchlint.records import NamedTuple
 from launchlint.solver.intervals import Bounds
 from launchlint.solver.terms import ZERO, Term
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Access, Allocation, Launch, MemberArray
 from launchlint.ir.types import Type
 from launchlint.queries.bounds import check_bounds
 from launchlint.queries.contracts import furthest
 from launchlint.queries.examples import UNDECIDED, Example, Finder
-from launchlint.records import NamedTuple
 from launchlint.solver.terms import TRUE, Term, const
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from math import prod
+from typing import NamedTuple
 
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Access, Allocation, Guard, Launch, Trace, Wrap
@@ -13,7 +14,6 @@ from launchlint.queries.examples import UNDECIDED, Example, Finder, Outcome, Que
 from launchlint.queries.runs import ORDINARY_MEMORY, Run
 from launchlint.queries.severity import Evidence
 from launchlint.queries.undecided.patience import Patience
-from launchlint.records import NamedTuple
 from launchlint.solver.rewriting import Evaluation
 from launchlint.solver.solving import relevant
 from launchlint.solver.terms import (

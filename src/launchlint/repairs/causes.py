@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
-from typing import Any
+from typing import Any, NamedTuple
 
 from launchlint.cache import analysis_fingerprint, digest
 from launchlint.checking.plugins import plugin_fingerprint
@@ -13,7 +13,6 @@ from launchlint.frontend.clang.request import parser_run
 from launchlint.linking.questions import Project
 from launchlint.processes.pool import Failure, Pool, Task, usable_cores
 from launchlint.processes.serving import Limits
-from launchlint.records import NamedTuple
 from launchlint.repairs import budgets
 from launchlint.repairs.advice import with_repairs
 from launchlint.run.outcomes import OUTCOME_CODEC

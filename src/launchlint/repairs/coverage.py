@@ -10,13 +10,13 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import closing
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from launchlint.facts.findings import Finding
 from launchlint.facts.trace import Allocation, Trace
 from launchlint.ir.source import Span
 from launchlint.queries.examples import Finder
 from launchlint.queries.samples import Sample, Write, launch_write, samples, transfer_write
-from launchlint.records import NamedTuple
 from launchlint.repairs.scene import launch_of, transfer_of
 from launchlint.solver.rewriting import Evaluation
 from launchlint.solver.solving import Solver, flatten, relevant

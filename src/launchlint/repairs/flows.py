@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from launchlint.records import NamedTuple
 from launchlint.repairs.names import Names
 from launchlint.repairs.syntax import Code, names_in
 

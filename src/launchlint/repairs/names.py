@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
+from typing import NamedTuple
 
 from launchlint.ir.source import Span
-from launchlint.records import NamedTuple
 from launchlint.repairs.syntax import LISTS, NAMES, Code, Document, names_in
 
 _DECLARATIONS = ("declaration", "field_declaration", "enumerator")

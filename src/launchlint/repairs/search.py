@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from launchlint.facts.findings import RACE_RULES, Edit, EntryPoint, Finding, Related, Repair
 from launchlint.facts.outcomes import EntryResult
 from launchlint.facts.trace import Trace
 from launchlint.ir.source import Span
 from launchlint.linking.questions import Project
-from launchlint.records import NamedTuple
 from launchlint.repairs.budgets import parsing_cost
 from launchlint.repairs.coverage import Comparison, Coverage, Locate
 from launchlint.repairs.origins import origins

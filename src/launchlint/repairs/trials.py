@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from launchlint.cache import Cache
 from launchlint.facts.findings import EntryPoint, Finding
@@ -12,7 +12,6 @@ from launchlint.facts.trace import Trace
 from launchlint.linking.linker import Node
 from launchlint.linking.questions import Dependency, Project
 from launchlint.linking.symbols import UnitSummary
-from launchlint.records import NamedTuple
 from launchlint.run.jobs import Jobs
 from launchlint.run.outcomes import OUTCOME_CODEC, Analyse, Lower
 

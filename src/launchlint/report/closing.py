@@ -1,9 +1,9 @@
 """The words that close a run."""
 
 from collections import Counter
+from typing import NamedTuple
 
 from launchlint.facts.findings import SEVERITIES, Finding, Problem, Report
-from launchlint.records import NamedTuple
 from launchlint.source.paths import relative, unread_form
 
 _NAMED_FILES = 3

@@ -3,10 +3,10 @@
 import hashlib
 import re
 from collections import Counter
+from typing import NamedTuple
 
 from launchlint.facts.findings import Finding
 from launchlint.ir.source import Span
-from launchlint.records import NamedTuple
 from launchlint.source.files import Files
 from launchlint.source.paths import relative
 

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple
 
 from launchlint.checking.races import combined
 from launchlint.checking.verdicts import by_root_cause
@@ -11,7 +12,6 @@ from launchlint.config.options import RunOptions
 from launchlint.config.settings import Configs
 from launchlint.facts.findings import Finding, LaunchReport, Report, Verdict
 from launchlint.ir.source import Span
-from launchlint.records import NamedTuple
 from launchlint.run.workspace import Workspace
 from launchlint.source.files import Files
 from launchlint.source.paths import relative

@@ -1,6 +1,6 @@
 """What a worker is asked to do, and what it answers."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from launchlint.facts import findings, outcomes, scenario
 from launchlint.facts.findings import Problem
@@ -9,7 +9,6 @@ from launchlint.ir.codec import IR_CLASSES, Codec, tuple_classes
 from launchlint.ir.program import Site
 from launchlint.linking.linker import Node, SymbolIndex
 from launchlint.linking.questions import Dependency
-from launchlint.records import NamedTuple
 
 
 class Lower(NamedTuple):

@@ -1,8 +1,8 @@
 """Removes the variables that equations define, so that no procedure has to search for them."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from launchlint.records import NamedTuple
 from launchlint.solver.intervals import Bounds
 from launchlint.solver.rewriting import Substitution
 from launchlint.solver.terms import Term, Variable, conjuncts

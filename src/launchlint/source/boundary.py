@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
-from launchlint.records import NamedTuple
 from launchlint.source.paths import inside, kind_of
 
 _MOST_LINKS = 64  # more than any system follows

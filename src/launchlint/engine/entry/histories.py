@@ -8,6 +8,7 @@ A setter whose new buffers break the shape starts a further history instead, but
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from launchlint.engine import variables
 from launchlint.engine.bodies import invoke
@@ -34,7 +35,6 @@ from launchlint.facts.trace import Reservation
 from launchlint.ir import nodes as ir
 from launchlint.ir.program import Function, GlobalVariable
 from launchlint.ir.types import POINTER, Method
-from launchlint.records import NamedTuple
 from launchlint.solver.solving import Solver
 from launchlint.solver.terms import FALSE, TRUE, ZERO, Term, Variable, any_of, const
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from itertools import product
+from typing import NamedTuple
 
 from launchlint.engine.entry.slots import Key, Shape, Slot, terms_of
 from launchlint.engine.machine import Machine
@@ -23,7 +24,6 @@ from launchlint.engine.values import (
     type_range,
 )
 from launchlint.facts.trace import Guard
-from launchlint.records import NamedTuple
 from launchlint.solver.operators import exact_quotient, ite
 from launchlint.solver.rewriting import Substitution
 from launchlint.solver.solving import Solver

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from launchlint.engine.machine import Machine
 from launchlint.engine.memory import memory
@@ -22,7 +23,6 @@ from launchlint.engine.values import (
 )
 from launchlint.facts.trace import Guard
 from launchlint.ir.types import Type
-from launchlint.records import NamedTuple
 from launchlint.solver.rewriting import Substitution
 from launchlint.solver.solving import relevant
 from launchlint.solver.terms import (

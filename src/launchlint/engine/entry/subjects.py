@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from launchlint.engine.entry.slots import leaves
 from launchlint.engine.machine import Machine
 from launchlint.ir import nodes as ir
 from launchlint.ir.program import Function, GlobalVariable
 from launchlint.ir.types import GUESSED_LAYOUT, UNKNOWN_SIZE, Record, Type
-from launchlint.records import NamedTuple
 
 MAX_SETTERS = 40
 

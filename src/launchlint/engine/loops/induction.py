@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from launchlint.engine.expressions import is_pure
 from launchlint.ir import nodes as ir
 from launchlint.ir.walk import walk
-from launchlint.records import NamedTuple
 
 GEOMETRIC = ("*", "/", "<<", ">>")
 

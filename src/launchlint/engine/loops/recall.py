@@ -6,6 +6,7 @@ Without it, the passes of nested loops multiply. What is recalled is still check
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from launchlint.engine.loops.carried import Carried, Form
 from launchlint.engine.machine import Machine
@@ -14,7 +15,6 @@ from launchlint.engine.memory.contents import value_at
 from launchlint.engine.values import Int, Pointer, Region, Value, depends_on, targets
 from launchlint.ir import nodes as ir
 from launchlint.ir.types import Type
-from launchlint.records import NamedTuple
 from launchlint.solver.terms import Term
 
 Ranges = list[tuple[int, int]]

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from launchlint.records import NamedTuple
 from launchlint.solver.intervals import Bounds
 from launchlint.solver.operators import div, exact_quotient, maximum, minimum
 from launchlint.solver.prover import slope

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from math import gcd
+from typing import NamedTuple
 
 from launchlint.engine.memory.elements import copy_of, holds, is_exact
 from launchlint.engine.memory.indexing import may_overlap, stride_of
@@ -21,7 +22,6 @@ from launchlint.engine.values import (
     type_range,
 )
 from launchlint.ir.types import Type
-from launchlint.records import NamedTuple
 from launchlint.solver.operators import div, ite, minimum, mod
 from launchlint.solver.prover import slope
 from launchlint.solver.rewriting import Substitution

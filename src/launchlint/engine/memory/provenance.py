@@ -6,13 +6,13 @@ This never supports a proof: stores are remembered without regard to the path th
 from __future__ import annotations
 
 from functools import partial
+from typing import NamedTuple
 
 from launchlint.engine.machine import Machine
 from launchlint.engine.memory.contents import overwritten, value_at
 from launchlint.engine.memory.indexing import stride_of
 from launchlint.engine.values import Base, Int, Pointer, Region, Struct, Value, depends_on, number
 from launchlint.ir.types import Type
-from launchlint.records import NamedTuple
 from launchlint.solver.operators import div
 from launchlint.solver.prover import slope
 from launchlint.solver.rewriting import Substitution

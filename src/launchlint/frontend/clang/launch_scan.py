@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from launchlint.ir.program import Site
 from launchlint.ir.source import Span
 from launchlint.platforms import CONFIGURATION_FIRST, LAUNCH_CALL
-from launchlint.records import NamedTuple
 from launchlint.source.tokens import CONTINUATION, blank_comments_and_strings
 
 _LAUNCH = re.compile(rf"<<[ \t]*<|(?:{LAUNCH_CALL.pattern})(?=\s*(?:<[^;(){{}}]*>\s*)?\()")

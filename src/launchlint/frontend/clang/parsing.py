@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Mapping
 from ctypes import byref, c_char_p, c_size_t, c_uint
-from typing import Any
+from typing import Any, NamedTuple
 
 from launchlint.frontend.clang import inputs, kinds
 from launchlint.frontend.clang.contents import Contents, contents_of
@@ -24,7 +24,6 @@ from launchlint.frontend.clang.libclang import (
 )
 from launchlint.frontend.clang.request import PARSER, ParseFailure, ParseRequest
 from launchlint.ir.source import Span, Text
-from launchlint.records import NamedTuple
 from launchlint.source.tokens import blank
 
 _KEEP_GOING, _PREPROCESSING_RECORD, _SKIP_BODIES = 0x200, 0x1, 0x40

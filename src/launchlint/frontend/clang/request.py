@@ -3,11 +3,11 @@
 import os
 import shlex
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from launchlint.ir.program import Language
 from launchlint.ir.source import Text
 from launchlint.platforms import USUAL_AMD_TARGET
-from launchlint.records import NamedTuple
 
 
 class ParseRequest(NamedTuple):

@@ -6,9 +6,9 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cached_property
+from typing import NamedTuple
 
 from launchlint.ir.source import Origin, Text
-from launchlint.records import NamedTuple
 from launchlint.source.tokens import (
     CONTINUATION,
     DIRECTIVE,

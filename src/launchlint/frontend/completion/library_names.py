@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import os
 from functools import cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.inputs import STAND_INS
 from launchlint.frontend.clang.libclang import Cursor, api
 from launchlint.frontend.clang.parsing import DECLARATIONS_ONLY, Parse
 from launchlint.frontend.clang.request import ParseRequest
-from launchlint.records import NamedTuple
 
 # The headers that people include, most usual first, since a name goes to the first that brings it.
 _C = """stddef.h stdint.h stdbool.h stdio.h stdlib.h string.h math.h assert.h time.h limits.h

@@ -6,11 +6,11 @@ import re
 from collections.abc import Collection, Iterator
 from html import unescape
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from launchlint.frontend.completion.draft import Change, Draft, Tokens
 from launchlint.frontend.completion.uses import OPAQUE_VALUE
 from launchlint.platforms import GPU_WORDS
-from launchlint.records import NamedTuple
 from launchlint.source.tokens import (
     DIRECTIVE,
     OPENERS,

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from launchlint.frontend.completion.draft import Tokens
-from launchlint.records import NamedTuple
 
 _BUILT_IN_TYPES = frozenset(
     ("void", "bool", "char", "short", "int", "long", "unsigned", "signed", "float", "double")

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor, api, is_before, lazy
 from launchlint.frontend.index.typetable import TypeTable, innermost, is_guessed
 from launchlint.ir.types import Type
-from launchlint.records import NamedTuple
 
 Operation = Literal["construct", "copy", "move", "copy-assign", "move-assign", "destroy"]
 _COPYING: dict[Operation, Operation] = {"move": "copy", "move-assign": "copy-assign"}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor, lazy
@@ -9,7 +10,6 @@ from launchlint.frontend.clang.parsing import Parse, SourceFile
 from launchlint.frontend.index.top_level import TopLevel
 from launchlint.ir.program import Diagnostic
 from launchlint.ir.source import Span
-from launchlint.records import NamedTuple
 from launchlint.source.tokens import COMMENT_OR_STRING
 
 _HOLDERS = kinds.FUNCTIONS | kinds.TEMPLATES | kinds.RECORDS

@@ -1,6 +1,7 @@
 """What the lowering of one parse shares between its functions."""
 
 from bisect import bisect_left, bisect_right
+from typing import NamedTuple
 
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor, lazy
@@ -17,7 +18,6 @@ from launchlint.frontend.index.typetable import TypeTable
 from launchlint.ir import nodes as ir
 from launchlint.ir.source import Span
 from launchlint.ir.types import Type
-from launchlint.records import NamedTuple
 
 
 class Capture(NamedTuple):

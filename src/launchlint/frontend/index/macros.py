@@ -4,11 +4,11 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from operator import attrgetter
+from typing import NamedTuple
 
 from launchlint.frontend.clang.contents import Contents
 from launchlint.frontend.clang.libclang import lazy
 from launchlint.frontend.clang.parsing import Parse, SourceFile
-from launchlint.records import NamedTuple
 from launchlint.source.tokens import CONTINUATION, REST_OF_LINE, group, identifiers, tokens
 
 _DEFINE = re.compile(rf"^[ \t]*#[ \t]*define[ \t]+(\w+)(\([^)]*\))?({REST_OF_LINE})", re.MULTILINE)

@@ -7,13 +7,13 @@ Only one that removes nothing but literals has no message, and leaves none.
 import os
 import re
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor, api
 from launchlint.frontend.clang.parsing import Error, Parse, SourceFile
 from launchlint.frontend.index.macros import use_end
 from launchlint.frontend.index.sites import Sites
-from launchlint.records import NamedTuple
 from launchlint.source.tokens import CONTINUATION, OPENERS, blank, group, statement_end, tokens
 
 _BRANCHES = (kinds.IF, kinds.WHILE, kinds.SWITCH)

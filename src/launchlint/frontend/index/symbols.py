@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from typing import NamedTuple
 
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor, api
@@ -10,7 +11,6 @@ from launchlint.frontend.index.classes import Class, Classes, Operation, is_gene
 from launchlint.frontend.index.typetable import as_written, innermost
 from launchlint.ir import nodes as ir
 from launchlint.ir.types import OPAQUE, Storage, Type
-from launchlint.records import NamedTuple
 
 _C_LINKAGE = re.compile(r"c:[^@#]*(?:@F)?@(\w+)")
 _BUILTIN_PREFIXES = ("__builtin_", "__sync_", "__atomic_", "__nvvm_", "__c11_")

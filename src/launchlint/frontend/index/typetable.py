@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import ClangType, Cursor, api
@@ -16,7 +17,6 @@ from launchlint.ir.types import (
     Storage,
     Type,
 )
-from launchlint.records import NamedTuple
 
 # The type of an expression that clang could not make sense of.
 BROKEN = Type("opaque", "<dependent type>", 0)

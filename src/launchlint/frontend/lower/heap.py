@@ -1,5 +1,7 @@
 """`new` and `delete`. Their children are ambiguous, so their form is read from the text."""
 
+from typing import NamedTuple
+
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor, api
 from launchlint.frontend.index.typetable import innermost, pointee
@@ -10,7 +12,6 @@ from launchlint.frontend.lower.objects import default_value, destroy
 from launchlint.frontend.lower.scope import Operand, Scope
 from launchlint.ir import nodes as ir
 from launchlint.ir.types import POINTER, SIZE, VOID, Type
-from launchlint.records import NamedTuple
 from launchlint.source.tokens import group, tokens
 
 _FREE = ir.FunctionRef("free", "free", library=True)

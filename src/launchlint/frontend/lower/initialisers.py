@@ -1,6 +1,7 @@
 """Initial values. libclang shows a braced list as written, so its meaning is worked out here."""
 
 from collections import deque
+from typing import NamedTuple
 
 from launchlint.frontend.clang import kinds
 from launchlint.frontend.clang.libclang import Cursor, api
@@ -13,7 +14,6 @@ from launchlint.frontend.lower.scope import Operand, Scope
 from launchlint.ir import nodes as ir
 from launchlint.ir.types import Type
 from launchlint.ir.walk import walk
-from launchlint.records import NamedTuple
 
 _LISTS = (kinds.INIT_LIST, kinds.PARENTHESISED_LIST)
 _LONGEST_TABLE = 4096

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from launchlint.frontend.clang.libclang import Cursor, Location, api, is_before
 from launchlint.frontend.clang.parsing import Error
@@ -13,7 +14,6 @@ from launchlint.frontend.index.typetable import pointee
 from launchlint.ir import nodes as ir
 from launchlint.ir.source import Span
 from launchlint.ir.types import VOID, Storage, Type
-from launchlint.records import NamedTuple
 
 
 class Operand(NamedTuple):

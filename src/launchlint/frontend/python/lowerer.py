@@ -6,6 +6,7 @@ import ast
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
+from typing import NamedTuple
 
 from launchlint.frontend.python.code import Code, literal
 from launchlint.frontend.python.heap import Heap, Snapshot
@@ -29,7 +30,6 @@ from launchlint.ir import program, python
 from launchlint.ir.source import Span
 from launchlint.ir.types import BOOL, LONG, POINTER, VOID, Type
 from launchlint.ir.walk import walk
-from launchlint.records import NamedTuple
 
 MAX_STEPS = 20_000
 LARGEST_INPUT = 2**31 - 1

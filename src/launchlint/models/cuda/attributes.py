@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from launchlint.engine.model import CallSite
 from launchlint.engine.values import Int, Region, Value, integer, moved, number
@@ -11,7 +12,6 @@ from launchlint.facts.trace import Caveat, Triple
 from launchlint.ir.program import Function
 from launchlint.ir.types import INT, POINTER, UINT
 from launchlint.models.cuda.placement import current_context
-from launchlint.records import NamedTuple
 from launchlint.solver.terms import Term, const
 
 # cudaLaunchAttributeID

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from functools import partial
+from typing import NamedTuple
 
 from launchlint.engine.kernels import Request
 from launchlint.engine.model import CallSite, Model, Unmodelled
@@ -21,7 +22,6 @@ from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Launch, Transfer
 from launchlint.ir.types import POINTER
 from launchlint.models.buffers import Capture
-from launchlint.records import NamedTuple
 from launchlint.solver.terms import TRUE, Term, Variable, all_of, conjuncts, serial, variables_of
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from launchlint.engine import kernels
 from launchlint.engine.memory.contents import invented
@@ -39,7 +40,6 @@ from launchlint.models.cuda.streams import (
     note_writes,
     overtake_readers,
 )
-from launchlint.records import NamedTuple
 from launchlint.solver.operators import maximum
 from launchlint.solver.terms import FALSE, ZERO, const
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from typing import NamedTuple
 
 from launchlint.engine.memory.contents import filler
 from launchlint.engine.model import CallSite, Model, Unmodelled
@@ -12,7 +13,6 @@ from launchlint.ir.program import Function
 from launchlint.ir.source import Text
 from launchlint.ir.types import POINTER
 from launchlint.models.host.strings import is_whole, texts_in_array
-from launchlint.records import NamedTuple
 from launchlint.solver.terms import ZERO
 
 MAX_OPTIONS = 32

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from launchlint.engine.model import CallSite
 from launchlint.engine.values import Int, Region, Value, handle, integer, new_opaque, number, truth
@@ -11,7 +12,6 @@ from launchlint.facts.trace import Caveat, Launch
 from launchlint.ir.types import INT, POINTER
 from launchlint.models.buffers import Capture, Waits
 from launchlint.models.cuda.streams import known_stream
-from launchlint.records import NamedTuple
 from launchlint.solver.terms import FALSE, ZERO, Term, any_of, serial
 
 _MAX_DEVICES = 1024

@@ -7,6 +7,7 @@ its coordinates, and so reads only the memory that the texture's descriptor name
 from __future__ import annotations
 
 from functools import partial
+from typing import NamedTuple
 
 from launchlint.engine.memory.contents import invented
 from launchlint.engine.model import CallSite, Model, Unmodelled
@@ -29,7 +30,6 @@ from launchlint.ir.types import INT, LONG, POINTER, SIZE
 from launchlint.models.buffers import allocate, release
 from launchlint.models.cuda import placement
 from launchlint.models.cuda.memory import sizes_in
-from launchlint.records import NamedTuple
 from launchlint.solver.operators import div, ite, maximum, minimum, mod
 from launchlint.solver.terms import ONE, ZERO, Term, Variable, all_of
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from launchlint.engine.memory.contents import invented
 from launchlint.engine.model import CallSite, Given, Model, Unmodelled, dim3
@@ -17,7 +17,6 @@ from launchlint.models import buffers
 from launchlint.models.cuda import launches as cuda_launches
 from launchlint.models.declared.prototypes import Prototype, parse_prototype
 from launchlint.models.declared.roles import Operand, Role, compile_role, dereferenced
-from launchlint.records import NamedTuple
 
 VARIADIC = "..."
 

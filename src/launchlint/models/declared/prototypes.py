@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from pycparser import c_ast, c_parser
-
-from launchlint.records import NamedTuple
 
 _BUILT_IN = "void char short int long float double signed unsigned _Bool struct union enum"
 _NAME = r"[A-Za-z_]\w*"

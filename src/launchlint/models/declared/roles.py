@@ -9,7 +9,7 @@ import operator
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from launchlint.engine.arithmetic import COMPARISONS, compare
 from launchlint.engine.memory.contents import select, value_at
@@ -27,7 +27,6 @@ from launchlint.engine.values import (
 )
 from launchlint.ir.types import LONG, POINTER, Type
 from launchlint.models.declared.prototypes import parse_expression
-from launchlint.records import NamedTuple
 from launchlint.solver.operators import div, mod, pow2
 from launchlint.solver.terms import Term, const
 

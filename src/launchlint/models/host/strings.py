@@ -8,6 +8,7 @@ from functools import reduce
 from itertools import product
 from math import prod
 from operator import and_
+from typing import NamedTuple
 
 from launchlint.engine import variables
 from launchlint.engine.memory import memory
@@ -32,7 +33,6 @@ from launchlint.ir.source import Text
 from launchlint.ir.types import LONG, POINTER
 from launchlint.models.host import own_files
 from launchlint.models.host.libc import write_range
-from launchlint.records import NamedTuple
 from launchlint.solver.terms import Term, Variable, all_of, const
 
 _CONVERSION = re.compile(r"%([-+ #0]*\d*(?:\.\d+)?)(?:hh|h|ll|l|z|j|t|L)?([a-zA-Z%])")

@@ -6,6 +6,8 @@ Joins, loops and unknown code then treat it like any other memory.
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from launchlint.engine import variables
 from launchlint.engine.memory.contents import invented
 from launchlint.engine.model import CallSite, Model
@@ -29,7 +31,6 @@ from launchlint.models.cuda.launches import object_type
 from launchlint.models.opencl import layouts as opencl_layouts
 from launchlint.models.opencl.buffers import as_buffer, object_of
 from launchlint.models.opencl.handles import kernel_of
-from launchlint.records import NamedTuple
 from launchlint.solver.operators import ite
 from launchlint.solver.terms import OPAQUE_KINDS, TRUE, ZERO, Term, all_of, any_of, const
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import cache, partial
+from typing import NamedTuple
 
 from launchlint.engine import arithmetic
 from launchlint.engine.machine import Thread
@@ -19,7 +20,6 @@ from launchlint.ir.types import OPAQUE, Type
 from launchlint.models.cuda.barriers import begin
 from launchlint.models.cuda.device import atomic, further_results, mark_atomic
 from launchlint.models.opencl import barriers
-from launchlint.records import NamedTuple
 from launchlint.solver.operators import ceil_div, div, ite, maximum, minimum
 from launchlint.solver.terms import ONE, ZERO, Term, Variable, const
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import NamedTuple
 
 from launchlint.engine import kernels, variables
 from launchlint.engine.model import CallSite, Model
@@ -28,7 +29,6 @@ from launchlint.models.opencl.device import WorkItems
 from launchlint.models.opencl.handles import kernel_of
 from launchlint.models.opencl.programs import KernelObject
 from launchlint.models.opencl.queues import finish_command, queue_of
-from launchlint.records import NamedTuple
 from launchlint.solver.operators import ceil_div, div, ite, mod
 from launchlint.solver.terms import ONE, TRUE, ZERO, Term, Variable, all_of, const
 

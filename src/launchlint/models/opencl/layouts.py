@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from launchlint.engine import variables
 from launchlint.engine.model import CallSite
@@ -11,7 +12,6 @@ from launchlint.facts.trace import Launch, LayoutPair, Transfer
 from launchlint.ir.source import Span
 from launchlint.ir.types import GUESSED_LAYOUT, Type
 from launchlint.models.buffers import Side
-from launchlint.records import NamedTuple
 from launchlint.solver.terms import ZERO
 
 Fields = tuple[tuple[str, int, Type], ...]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from launchlint.engine.memory import memory
 from launchlint.engine.memory.contents import ZEROS, substring
@@ -20,7 +21,6 @@ from launchlint.models.host.strings import (
 )
 from launchlint.models.opencl.layouts import interned
 from launchlint.models.opencl.queues import succeed
-from launchlint.records import NamedTuple
 from launchlint.solver.terms import TRUE, Term, const
 
 MAX_SOURCE_PARTS = 400

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from launchlint.engine.memory.contents import filler
 from launchlint.engine.model import CallSite, Model
 from launchlint.engine.values import NULL_REGION, Int, Pointer, Value, moved, number
@@ -24,7 +26,6 @@ from launchlint.models.opencl.queues import (
     queue_of,
     succeed,
 )
-from launchlint.records import NamedTuple
 from launchlint.solver.operators import ite, mod
 from launchlint.solver.terms import ZERO, Term
 

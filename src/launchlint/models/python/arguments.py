@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import cast
+from typing import NamedTuple, cast
 
 from launchlint.engine.memory.contents import invented
 from launchlint.engine.model import CallSite, Model
@@ -27,7 +27,6 @@ from launchlint.ir.source import Span
 from launchlint.ir.types import LONG, OPAQUE, Type
 from launchlint.models.opencl.arguments import local_memory
 from launchlint.models.python.host import ItemSizes, text_of
-from launchlint.records import NamedTuple
 from launchlint.solver.operators import div, mod
 from launchlint.solver.terms import FALSE, ONE, TRUE, ZERO, Term, all_of, any_of, in_order
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from launchlint.engine import variables
 from launchlint.engine.model import CallSite, Model
@@ -20,7 +21,6 @@ from launchlint.models.host.strings import UNKNOWN_PART
 from launchlint.models.opencl import enqueue, programs
 from launchlint.models.opencl.arguments import Bound
 from launchlint.models.python.arguments import Binding, passed_from, unknown_argument
-from launchlint.records import NamedTuple
 from launchlint.solver.operators import maximum
 from launchlint.solver.terms import ONE, in_order
 

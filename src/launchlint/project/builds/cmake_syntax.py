@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from functools import cache
+from typing import NamedTuple
 
 import tree_sitter_cmake
 from tree_sitter import Language, Node, Parser
-
-from launchlint.records import NamedTuple
 
 _BLOCKS = ("if_condition", "foreach_loop", "while_loop", "function_def", "macro_def", "block_def")
 

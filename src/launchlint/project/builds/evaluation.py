@@ -8,11 +8,10 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from launchlint.project.discovery import Tree
 from launchlint.project.flags import UNKNOWN
-from launchlint.records import NamedTuple
 from launchlint.source.files import Files
 from launchlint.source.paths import inside, relative
 

@@ -7,6 +7,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from launchlint.project.builds.evaluation import (
     SOME_MACRO,
@@ -19,7 +20,6 @@ from launchlint.project.builds.evaluation import (
 )
 from launchlint.project.discovery import Tree
 from launchlint.project.flags import Command, Word, command_of, macro_name, read_flags
-from launchlint.records import NamedTuple
 from launchlint.source.files import Files
 from launchlint.source.paths import kind_of, upwards
 

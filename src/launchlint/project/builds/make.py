@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from launchlint.project.builds.evaluation import GPU_SWITCH, Evaluation, absolute
 from launchlint.project.builds.make_syntax import (
@@ -16,7 +17,6 @@ from launchlint.project.builds.make_syntax import (
 )
 from launchlint.project.builds.make_variables import Variable, Variables
 from launchlint.project.flags import UNKNOWN
-from launchlint.records import NamedTuple
 
 _SUFFIX_RULE = re.compile(r"(\.(?:cu|c|cc|cpp|cxx|C))(\.\w+)?")
 _QUOTED_PAIR = re.compile(r"""(["'])(.*?)\1\s+(["'])(.*)\3""")

@@ -9,12 +9,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import tree_sitter_make
 from tree_sitter import Language, Node, Parser
-
-from launchlint.records import NamedTuple
 
 _LINE = re.compile(r"(?:\\.|[^\n])*\n?", re.DOTALL)
 _CONTINUATION = re.compile(r"\s*\\\n\s*")

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from launchlint.project.builds.evaluation import Evaluation, Refused, absolute
 from launchlint.project.builds.make_syntax import references, split_outside
 from launchlint.project.flags import UNKNOWN
-from launchlint.records import NamedTuple
 
 # The platform is the one that the parser assumes.
 _BUILT_IN = {"CC": "cc", "CXX": "g++", "MAKE": "make", "OS": "", "MAKECMDGOALS": ""}

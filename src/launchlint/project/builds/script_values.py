@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from launchlint.project.builds.evaluation import Evaluation, absolute
 from launchlint.project.flags import UNKNOWN
-from launchlint.records import NamedTuple
 
 
 class Opaque:

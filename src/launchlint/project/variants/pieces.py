@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
-from launchlint.records import NamedTuple
 from launchlint.source.tokens import DIRECTIVE, blank, blank_comments_and_strings
 
 _NAME = re.compile(r"\b[A-Za-z_]\w*")

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
 from math import prod
+from typing import NamedTuple
 
 from launchlint.facts.profile import PROFILES
 from launchlint.frontend.clang.request import ParseRequest
@@ -15,7 +16,6 @@ from launchlint.project.layout import Layout, Recipe
 from launchlint.project.variants.missing import open_condition
 from launchlint.project.variants.pieces import Needs, Pieces, needs_of
 from launchlint.project.variants.targets import Choice, choices, chosen, hip_targets, may_vary
-from launchlint.records import NamedTuple
 from launchlint.source.paths import relative
 
 MAX_VARIANTS = 12

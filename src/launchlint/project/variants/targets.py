@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from launchlint.facts.profile import PROFILES
 from launchlint.frontend.clang import hip
@@ -12,7 +13,6 @@ from launchlint.frontend.clang.request import ParseRequest
 from launchlint.platforms import USUAL_AMD_TARGET
 from launchlint.project.flags import macro_name
 from launchlint.project.variants.pieces import Needs
-from launchlint.records import NamedTuple
 
 TOOLKIT, ARCHITECTURE, OPENCL_VERSION = "CUDART_VERSION", "__CUDA_ARCH__", "__OPENCL_VERSION__"
 HIP_VERSION = "HIP_VERSION"

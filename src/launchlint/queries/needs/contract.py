@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from launchlint.facts.trace import Access, Allocation, Guard, Launch, Wrap
 from launchlint.queries import layouts
@@ -11,7 +11,6 @@ from launchlint.queries.examples import Finder, type_limits
 from launchlint.queries.needs.ceilings import Ceilings, is_fixed, least
 from launchlint.queries.needs.multiples import multiples_for
 from launchlint.queries.needs.origins import Origins
-from launchlint.records import NamedTuple
 from launchlint.solver.intervals import Bounds
 from launchlint.solver.operators import ceil_div, exact_quotient, maximum, minimum
 from launchlint.solver.solving import flatten

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from launchlint.facts.trace import Allocation, Launch
 from launchlint.queries.needs.contract import Clause, Contract
-from launchlint.records import NamedTuple
 from launchlint.solver.printing import show
 from launchlint.solver.rewriting import Substitution
 from launchlint.solver.terms import (

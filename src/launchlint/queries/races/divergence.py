@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from launchlint.facts.findings import Reason
 from launchlint.facts.ordering import Barrier
@@ -15,7 +16,6 @@ from launchlint.queries.races.meetings import Near
 from launchlint.queries.races.threads import Variables
 from launchlint.queries.races.witnesses import Pair, Scene
 from launchlint.queries.severity import Evidence
-from launchlint.records import NamedTuple
 from launchlint.solver.operators import mod
 from launchlint.solver.rewriting import Substitution
 from launchlint.solver.terms import (

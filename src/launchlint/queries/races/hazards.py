@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from launchlint.facts.findings import Reason
 from launchlint.facts.ordering import Barrier
 from launchlint.facts.trace import Access, Launch
 from launchlint.queries.questions import Example
-from launchlint.records import NamedTuple
 
 # atomic: both threads update the element.  owner: both store to it.  barrier, warp-barrier,
 # launch: what has to come between the accesses.  flag: the barrier between them does not cover

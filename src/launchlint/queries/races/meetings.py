@@ -10,10 +10,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from math import gcd
+from typing import NamedTuple
 
 from launchlint.facts.trace import Guard
 from launchlint.queries.races.threads import Threads, Variables
-from launchlint.records import NamedTuple
 from launchlint.solver.intervals import Bounds
 from launchlint.solver.operators import div, split_multiple
 from launchlint.solver.prover import FEW_STEPS, STEP_LIMIT, coefficient_of, refutes

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from launchlint.engine.values import Base
 from launchlint.facts.ordering import START, Round
 from launchlint.facts.trace import Access, Guard, Launch
-from launchlint.records import NamedTuple
 from launchlint.solver.operators import div
 from launchlint.solver.rewriting import Substitution
 from launchlint.solver.solving import flatten

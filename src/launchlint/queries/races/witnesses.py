@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from launchlint.facts.trace import Access, Guard, Launch
 from launchlint.queries.examples import Finder, selectors
@@ -10,7 +11,6 @@ from launchlint.queries.questions import Example, Question
 from launchlint.queries.races.threads import Threads, Variables
 from launchlint.queries.severity import Evidence
 from launchlint.queries.unfollowed.stored import ROUND, requiring, stored_sizes
-from launchlint.records import NamedTuple
 from launchlint.solver.rewriting import Substitution
 from launchlint.solver.solving import flatten
 from launchlint.solver.terms import (

@@ -19,7 +19,7 @@ from launchlint.solver.rewriting import Substitution
 from launchlint.solver.solving import flatten, relevant
 from launchlint.solver.terms import INPUT_KINDS, Term, in_order, subterms, variables_of, work
 
-# All sizes are alike, so that none can be said to disagree. The more there are, the smaller.
+# Sizes are as alike as the program admits, so that none disagree. The more there are, the smaller.
 SIZES = ((1000, 1024),) * 3 + ((100, 128), (20, 32))
 DIVISOR = 32
 MAX_UNSAMPLED = 3  # ways to one site for which no run of the host was found

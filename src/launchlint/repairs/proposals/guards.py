@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from itertools import product
+from typing import NamedTuple
 
-from launchlint.records import NamedTuple
 from launchlint.repairs.flows import conditions_over, exit_condition
 from launchlint.repairs.names import THREAD_IDS, Declaration, Names, parameters_of
 from launchlint.repairs.proposals.proposal import Odds, Proposal, addition, replacement

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from enum import IntEnum
+from typing import NamedTuple
 
 from launchlint.facts.findings import Edit
 from launchlint.ir.source import Span
-from launchlint.records import NamedTuple
 from launchlint.repairs.syntax import Code
 from launchlint.source.edits import applied
 

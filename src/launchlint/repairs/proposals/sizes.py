@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from launchlint.records import NamedTuple
 from launchlint.repairs.estimates import size_of
 from launchlint.repairs.flows import Flow, Role, followed
 from launchlint.repairs.proposals.proposal import Odds, Proposal, replacement, rewrite

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from launchlint.frontend.python.lowerer import Keywords, Lowerer
 from launchlint.frontend.python.values import NONE, NotUnderstood, Value
-from launchlint.records import NamedTuple
 
 
 class Call(NamedTuple):
