@@ -3,6 +3,7 @@
 from contextlib import closing
 
 from engine.traces import trace_of
+from linting import alarms, check_programs
 
 from launchlint.queries.answers import Answers
 from launchlint.queries.examples import Example
@@ -45,3 +46,22 @@ def test_a_plain_overrun_is_found_after_many_hard_accesses(tmp_path):
         [launch] = trace.launches
         *_, last = (answers.bounds(launch, access) for access in launch.accesses)
     assert isinstance(last, Example) and last.severity == "warning"
+
+
+def test_a_fault_of_every_run_is_found_behind_a_check_that_was_not_followed(tmp_path):
+    source = """__global__ void k(int *out) {
+        int own[3];
+        for (int i = 0; i < %d; i++) own[i] = i;
+        out[0] = own[1];
+    }
+    int blocks_for(int);
+    int main(int, char **argv) {
+        int n = atoi(argv[1]), blocks = blocks_for(n), *out;
+        if (blocks < 1 || blocks > n) return 1;
+        cudaMalloc(&out, 4);
+        k<<<blocks, 32>>>(out);
+    }"""
+    reports = check_programs(tmp_path, {f"n{n}": {"a.cu": source % n} for n in (3, 4)})
+    assert alarms(reports["n3"]) == []
+    [found] = (each for each in alarms(reports["n4"]) if each["rule"] == "local-overrun")
+    assert found["message"] == "a thread writes past the end of `own`"

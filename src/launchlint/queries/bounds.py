@@ -88,6 +88,7 @@ def check_bounds(
         prefer=(first_outside, end > access.extent, access.offset >= -access.size),
         least=(access.offset, *thread_order(launch), *shown),
         loaded=loaded | granted,
+        any_trip=bool(granted),
     )
     outcome = finder.examine(question)
     if outcome is None and clamped is not TRUE:

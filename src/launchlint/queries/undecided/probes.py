@@ -10,14 +10,23 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
+from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Access, Guard, Launch
 from launchlint.ir.source import Span
 from launchlint.queries.bounds import check_bounds, outside
-from launchlint.queries.examples import Example, Finder, selectors
+from launchlint.queries.examples import Example, Finder, Outcome, selectors
 from launchlint.queries.severity import Evidence
-from launchlint.solver.rewriting import Substitution
+from launchlint.solver.rewriting import Substitution, Values
 from launchlint.solver.solving import flatten, relevant
-from launchlint.solver.terms import INPUT_KINDS, Term, in_order, subterms, variables_of, work
+from launchlint.solver.terms import (
+    INPUT_KINDS,
+    OPAQUE_KINDS,
+    Term,
+    in_order,
+    subterms,
+    variables_of,
+    work,
+)
 
 # Sizes are as alike as the program admits, so that none disagree. The more there are, the smaller.
 SIZES = ((1000, 1024),) * 3 + ((100, 128), (20, 32))
@@ -38,7 +47,7 @@ class Probes:
         self._idle_since = work()
         self._choices: dict[int, list[Guard]] = {}
         # One run of the host for each choice. A question about it alone is small.
-        self._samples: dict[tuple[int, Guard], Substitution] = {}
+        self._runs: dict[tuple[int, Guard], tuple[Values, Substitution]] = {}
         self._unconfirmed: Counter[Span] = Counter()
         self._unsampled: Counter[Span] = Counter()
 
@@ -47,11 +56,13 @@ class Probes:
             assert access.extent is not None
             if self._unconfirmed[access.span] >= MAX_UNCONFIRMED:
                 return None
-            fix = self._samples[sized.order, sized.guard]
+            values, fix = self._runs[sized.order, sized.guard]
             conditions = tuple(map(fix, (*sized.guard, *sized.running, *access.guard)))
             if finder.impossible(conditions, fix(outside(access, access.extent))):
                 return None
             outcome = check_bounds(finder, sized, access)
+            if isinstance(outcome, Reason) and _needs_no_host(sized, access):
+                outcome = _in_one_run(finder, sized, access, values)
             self._unconfirmed[access.span] += not isinstance(outcome, Example)
             return outcome if isinstance(outcome, Example) else None
 
@@ -89,7 +100,8 @@ class Probes:
     def _choose(self, launch: Launch) -> Iterator[Guard]:
         terms = [*launch.grid, *launch.block]
         terms += [t for a in launch.accesses for t in (a.offset, a.extent) if t is not None]
-        host = relevant(flatten(launch.guard), variables_of(terms))
+        sized = (size >= 1 for size in (*launch.grid, *launch.block))
+        host = relevant(flatten([*launch.guard, *sized]), variables_of(terms))
         choosing = selectors([*host, *terms]) | self._finder.defaults.keys()
         inputs = [v for v in in_order(variables_of(terms) - choosing) if v.kind in INPUT_KINDS]
         divisors = variables_of(t.args[1] for t in subterms(launch.grid) if t.op == "div")
@@ -111,13 +123,30 @@ class Probes:
         plain = [v.equals(n) for v, n in self._finder.defaults.items()]
         moving = {v for v in variables_of(terms) if v.kind in ("counter", "data")}
         for option in options:
-            answers = (self._finder.solver.solve([*host, *option, *more]) for more in (plain, ()))
-            values = next((each for each in answers if isinstance(each, dict)), None)
-            if values is None:
-                continue
-            run = Substitution({v: n for v, n in values.items() if v not in moving})
-            self._samples[launch.order, (*launch.guard, *option)] = run
-            yield option
+            for pins in dict.fromkeys(((*option, *plain), option)):
+                if isinstance(values := self._finder.solver.solve([*host, *pins]), dict):
+                    fixed = {v: n for v, n in values.items() if v not in moving}
+                    self._runs[launch.order, (*launch.guard, *pins)] = fixed, Substitution(fixed)
+                    yield pins
+                    break
 
     def _can_hold(self, conditions: list[Term]) -> bool:
         return isinstance(self._finder.solver.solve(conditions), dict)
+
+
+def _needs_no_host(launch: Launch, access: Access) -> bool:
+    """Whether it goes the same way in the first block of any launch."""
+    assert access.extent is not None
+    used = variables_of((access.offset, access.extent, *access.guard, *launch.block))
+    return all(v.kind == "thread" or (v.kind == "counter" and v.id > launch.order) for v in used)
+
+
+def _in_one_run(finder: Finder, launch: Launch, access: Access, values: Values) -> Outcome:
+    """What the host did that was not followed then only has to let the launch happen."""
+    held = tuple(variable.equals(values[variable]) for variable in in_order(values))
+    granted = frozenset(variable for variable in values if variable.kind in OPAQUE_KINDS)
+    outcome = check_bounds(finder, launch._replace(guard=held), access, granted=granted)
+    if isinstance(outcome, Example):
+        outcome.inputs = ()
+        outcome.resting_on(Evidence.UNFOLLOWED_CONDITION)
+    return outcome
