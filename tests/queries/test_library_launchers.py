@@ -167,3 +167,19 @@ def test_a_product_that_wraps_64_bits_is_no_warning(tmp_path):
     }"""
     [report] = check_programs(tmp_path, {"wide": {"a.cu": source}}, "--notes").values()
     assert [(f["severity"], f["rule"]) for f in report["findings"]] == [("note", "index-overflow")]
+
+
+def test_a_threads_own_overrun_needs_no_agreement_among_the_callers_values(tmp_path):
+    source = """__global__ void k(float *out) {
+        extern __shared__ float sums[];
+        if (threadIdx.x %s 32) return;
+        out[0] = sums[threadIdx.x];
+    }
+    void run(float *out, int rows, int planes) {
+        if (rows <= planes) return;
+        k<<<dim3(rows, planes), 64, 32 * sizeof(float)>>>(out);
+    }"""
+    programs = {"over": {"a.cu": source % ">"}, "within": {"a.cu": source % ">="}}
+    reports = check_programs(tmp_path, programs)
+    found = {name: {each["rule"] for each in alarms(report)} for name, report in reports.items()}
+    assert "shared-overrun" in found["over"] - found["within"]

@@ -1,5 +1,7 @@
 """The solver against brute force."""
 
+from contextlib import closing
+
 import pytest
 from solver.formulas import EXACT_IN_Z3, OPERATORS, Box
 
@@ -10,7 +12,7 @@ from launchlint.solver.outlines import Outlines
 from launchlint.solver.prover import refutes, upper_bound
 from launchlint.solver.rewriting import Evaluation, Substitution
 from launchlint.solver.smt import Z3
-from launchlint.solver.solving import RESOURCE_LIMIT, Solver, flatten
+from launchlint.solver.solving import EFFORT_LIMIT, RESOURCE_LIMIT, Solver, flatten
 from launchlint.solver.terms import FALSE, TRUE, Variable
 
 SEEDS = 400
@@ -209,3 +211,14 @@ def test_a_maximum_takes_few_questions(solver, monkeypatch):
     x = Variable("x", "counter", 0, 2**40)
     assert solver.minimise([x * 3 <= 3000], -x, {x: 0}) == {x: 1000}
     assert len(asked) < 64
+
+
+def test_a_renewed_solver_answers_a_large_question_again():
+    sizes = [Variable(f"n{position}", "input", 0, 99) for position in range(40)]
+    question = [size >= position + 2 for position, size in enumerate(sizes)]
+    question.append((sizes[0] * sizes[1]).equals(391))
+    with closing(Solver()) as solver:
+        solver.effort = 2 * EFFORT_LIMIT
+        assert solver.solve([*question, sizes[4] * sizes[5] >= 50]) == "unknown"
+        solver.renew()
+        assert isinstance(solver.solve([*question, sizes[4] * sizes[5] >= 51]), dict)

@@ -56,6 +56,7 @@ def _analyse(
     with _analysis(trace, options) as analysis:
         for rule in filter(is_built_in, rules):
             if rule.name not in RACE_RULES:
+                analysis.finder.solver.renew()
                 findings += _findings(rule, analysis, failures)
         launches = () if entry.kernel else judge(analysis, trace, findings)
         contradictions = tuple(_contradictions(trace, analysis.finder.solver))

@@ -218,6 +218,14 @@ def _has_ratio(extent: Term, supplied: list[Variable]) -> bool:
     )
 
 
+def _only_let_it_run(example: Example, supplied: list[Variable]) -> bool:
+    """Whether the fault is one of a thread's place in its block, which those have no part in."""
+    fault, kernel = example.question.fault, example.question.kernel
+    local = all(variable.kind == "thread" for variable in fault.variables)
+    guards = variables_of(c for c in kernel if not c.mentions("block") and c.mentions("thread"))
+    return local and bool(fault.variables) and guards.isdisjoint(supplied)
+
+
 def weigh_callers(
     finder: Finder, example: Example, extent: Term, launch: Launch | None, made_here: bool = False
 ) -> Example:
@@ -235,7 +243,7 @@ def weigh_callers(
         return example.resting_on(Evidence.CALLER_BLOCK_SIZE)
     if launch is not None and _is_own_argument(extent, launch) and extent in supplied:
         return example.resting_on(Evidence.CALLERS_DISAGREE)
-    if example.severity == "error" or not supplied:
+    if example.severity == "error" or not supplied or _only_let_it_run(example, supplied):
         return example
     if _has_ratio(extent, supplied):
         return example.resting_on(Evidence.CALLERS_DISAGREE)

@@ -32,6 +32,7 @@ WORK_LIMIT = 1_500_000  # arithmetic on terms, in elimination
 TOTAL_WORK_LIMIT = 3_000_000
 EFFORT_LIMIT = 2000
 UNDECIDED_EFFORT = 80
+RENEWED_EFFORT = 6 * UNDECIDED_EFFORT
 RESOURCES_PER_EFFORT = 2000  # of a question that is decided
 LATE_SHARE = 0.25
 GUESSED_INPUTS = (1, 1024, 4)
@@ -85,11 +86,17 @@ class Solver:
         self._outlines = Outlines()
         self._solutions: deque[dict[Variable, int]] = deque(maxlen=SOLUTIONS_KEPT)
         self.effort = 0
+        self._full_until, self._late_until = EFFORT_LIMIT, 2 * EFFORT_LIMIT
 
     @property
     def exhausted(self) -> bool:
         """Whether so much has been asked that no further question should be."""
         return work() - self._work_before > TOTAL_WORK_LIMIT
+
+    def renew(self) -> None:
+        """Questions of a new kind get some effort, whatever the earlier ones took."""
+        self._full_until = max(self._full_until, self.effort + RENEWED_EFFORT)
+        self._late_until = max(self._late_until, self.effort + 2 * RENEWED_EFFORT)
 
     def excuse(self, amount: int) -> None:
         """Work that was not done for this solver does not count against it."""
@@ -209,12 +216,12 @@ class Solver:
                 return guess
         if quick:
             return self._one_large_input(parts, variables, bounds)
-        if self.effort >= 2 * EFFORT_LIMIT and (self.exhausted or is_intricate(parts)):
+        if self.effort >= self._late_until and (self.exhausted or is_intricate(parts)):
             return "unknown"
         ranges = [c for v in variables for c in _range_conditions(v, bounds)]
         pinned = Substitution({v: r[0] for v in variables if (r := bounds.range(v))[0] == r[1]})
         # Once hard questions have used the budget up, easy ones still get an answer.
-        share = 1 if self.effort < EFFORT_LIMIT else LATE_SHARE
+        share = 1 if self.effort < self._full_until else LATE_SHARE
         question = [*ranges, *map(pinned, parts)]
         before = self._z3.used
         answer = self._z3.check(question, share)
