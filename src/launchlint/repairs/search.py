@@ -84,7 +84,7 @@ class Search:
         comparison = Comparison(finding, scene.trace)
         passed: list[Passed] = []
         rivals = _MOST_RIVALS
-        for proposal in proposals(scene):
+        for proposal in proposals(scene) if self._afford(0) else ():
             best = min(passed, key=lambda each: each.rank, default=None)
             if best and best.is_convincing and not best.is_partial:
                 rivals -= 1

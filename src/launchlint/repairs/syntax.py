@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 from tree_sitter import Language, Node, Parser
@@ -37,6 +39,8 @@ _RAW_STRING = re.compile(r'(R"[^(]*\()([\s\S]*)(\)[^)]*")')
 _LONG_STRING = re.compile(r"(\"{3}|'{3})([\s\S]*?)(\1)")
 _DEEPEST = 200  # levels of one expression that are looked into
 
+_start = attrgetter("start")
+
 
 class Document:
     """With `embedded`, the code is what the file's string literals hold. Offsets are the file's."""
@@ -44,6 +48,7 @@ class Document:
     def __init__(self, path: str, text: str, embedded: bool = False) -> None:
         self.path, self.text, self.embedded = path, text, embedded
         self.lines = Lines(text)
+        self._mentions: dict[str, list[Code]] = {}
 
     @cached_property
     def code(self) -> str:
@@ -68,12 +73,17 @@ class Document:
         return Code(self, node) if node else self.root
 
     def mentions(self, name: str, within: Code | None = None) -> Iterator[Code]:
-        if name not in self.text:
-            return
-        start, end = (within.start, within.end) if within else (0, len(self.text))
-        for match in re.compile(rf"\b{re.escape(name)}\b").finditer(self.code, start, end):
-            if (found := self.between(*match.span())).kind in NAMES:
-                yield found
+        if name not in self._mentions:
+            # With the name first, the pattern is searched for as plain text.
+            word = re.escape(name)
+            matches = re.finditer(rf"{word}\b(?<!\w{word})", self.code) if name in self.text else ()
+            nodes = (self.between(*match.span()) for match in matches)
+            self._mentions[name] = [node for node in nodes if node.kind in NAMES]
+        found = self._mentions[name]
+        if within is None:
+            return iter(found)
+        first, last = (bisect_left(found, at, key=_start) for at in (within.start, within.end))
+        return iter(found[first:last])
 
     def edit(self, start: int, end: int, text: str) -> Edit:
         return Edit(self.lines.span(self.path, start, end), text)
