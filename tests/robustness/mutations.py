@@ -27,6 +27,7 @@ _ODD_NUMBERS = ("0", "-1", "0.5", "1e999", "2147483648", "9" * 30)
 _FAIR_PROBLEM = re.compile(
     r"could not be parsed|cannot be parsed: line |(a limit|undeclared names) left"
     r"|`(# )?launchlint:|`assume|`buffer|` is not defined here"
+    r"|` is not a Python expression|could not parse the file with -"
 )
 
 
