@@ -332,7 +332,7 @@ def converted(m: Machine, value: Value, type: Type, node: Operation) -> Value:
         return Int(truth(value), marks_of(value))
     if type.kind == "float":
         term = number(value) if isinstance(value, Int) and type.size == 4 else const(0)
-        if term.parts and _exceeds(m, term, floats.SINGLE_MANTISSA):
+        if term.parts and _exceeds(m, term, tested_floats.SINGLE_MANTISSA):
             return floats.unknown(value)
         real = floats.to_real(value, type)
         return tested_floats.held_in(type, real) if real.tests else real

@@ -34,7 +34,6 @@ from launchlint.solver.operators import ceil_div, div, exact_quotient, ite, maxi
 from launchlint.solver.terms import FALSE, INPUT_KINDS, ONE, TRUE, Term, const
 
 MAX_DENOMINATOR = 2**16
-SINGLE_MANTISSA = tested_floats.SINGLE_MANTISSA
 _NO_SPAN = (None, None)
 _COARSE_STEP = 2**10  # a constant bound is widened to a multiple of its inverse
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
@@ -76,7 +75,7 @@ def to_real(value: Value, type: Type) -> Real:
         return unknown(value)
     term = number(value)
     if term.mentions("data"):
-        narrow = max(-term.low, term.high) <= SINGLE_MANTISSA
+        narrow = max(-term.low, term.high) <= tested_floats.SINGLE_MANTISSA
         ends = (Real(float(term.low)), Real(float(term.high))) if narrow else (None, None)
         return replace(unknown(value), span=ends)
     if not term.parts:

@@ -74,6 +74,7 @@ class CallSite(Service):
 
     launch = offered(kernels.launch)
     invoke = offered(invoke)
+    function_in = offered(variables.function_in)
     converted = offered(arithmetic.converted)
     binary = offered(arithmetic.binary)
 

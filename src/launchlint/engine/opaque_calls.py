@@ -162,8 +162,8 @@ def _within_reach_of_callbacks(m: Machine, arguments: list[Value], node: ir.Call
     """Their data is the last pointer that the library gets."""
     pointers = [v for v, type in zip(arguments, node.types, strict=False) if type.kind == "pointer"]
     starts = pointers[-1:]
-    for code in (pointer.region.payload for value in pointers for _, pointer in targets(value)):
-        callback = m.setup.program.function(*code) if isinstance(code, variables.Code) else None
+    for region in (pointer.region for value in pointers for _, pointer in targets(value)):
+        callback = variables.function_in(m, region)
         changed = m.setup.program.globals_changed(callback) if callback else ()
         starts += [Pointer(variables.global_region(m, *each)) for each in changed]
     return memory.reachable(m, starts)
@@ -220,8 +220,7 @@ def _escape(
     if m.thread is None and closure and "(lambda" not in name:
         m.miss(_lambda_sites(m), f"a lambda that is passed to `{name}` may reach it")
     for pointer in direct if m.thread is None else ():
-        code = pointer.region.payload
-        callback = m.setup.program.function(*code) if isinstance(code, variables.Code) else None
+        callback = variables.function_in(m, pointer.region)
         if callback is not None and not callback.kernel:
             forget_globals(m, callback)
             if m.setup.program.uses_gpu(callback):

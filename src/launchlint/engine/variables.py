@@ -16,7 +16,7 @@ from launchlint.facts.findings import Reason
 from launchlint.facts.scenario import Space
 from launchlint.facts.trace import Origin
 from launchlint.ir import nodes as ir
-from launchlint.ir.program import GlobalVariable
+from launchlint.ir.program import Function, GlobalVariable
 from launchlint.ir.source import Span, Text
 from launchlint.ir.types import (
     POINTER,
@@ -48,6 +48,12 @@ class Code(NamedTuple):
 
     reference: ir.FunctionRef
     unit: str
+
+
+def function_in(m: Machine, region: Region) -> Function | None:
+    """The function that a region stands for, if it is code and its body is known."""
+    code = region.payload
+    return m.setup.program.function(*code) if isinstance(code, Code) else None
 
 
 class Placed(NamedTuple):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from launchlint.engine.floats import SINGLE_MANTISSA
 from launchlint.engine.machine import Machine
+from launchlint.engine.memory.tested_floats import SINGLE_MANTISSA
 from launchlint.engine.values import Int, Marks, Real, Region, Rounding, Value, marks_of
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Access, Caveat, Launch

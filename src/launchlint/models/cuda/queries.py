@@ -5,7 +5,6 @@ from __future__ import annotations
 from launchlint.engine.memory.contents import filler
 from launchlint.engine.model import CallSite, Model, Unmodelled
 from launchlint.engine.values import Int, Value, integer, moved, new_input, number
-from launchlint.engine.variables import Code
 from launchlint.ir.types import INT, SIZE
 from launchlint.solver.operators import ite, minimum
 from launchlint.solver.terms import Term, Variable, const
@@ -131,8 +130,7 @@ def _most_threads(call: CallSite, kernel: int) -> Term:
     """What the device and the kernel's `__launch_bounds__` allow in a block."""
     most = result = const(call.profile.threads)
     for when, pointer in call.memory.live_targets(call.arguments[kernel]):
-        code = pointer.region.payload
-        function = call.program.function(*code) if isinstance(code, Code) else None
+        function = call.function_in(pointer.region)
         if function is not None and function.max_threads:
             result = ite(when, minimum(most, function.max_threads), result)
     return result

@@ -11,7 +11,6 @@ from functools import partial
 from launchlint.engine.model import CallSite, Model
 from launchlint.engine.premises.handlers import Handled
 from launchlint.engine.values import Int, Value, new_input, new_opaque, type_range
-from launchlint.engine.variables import Code
 from launchlint.facts.findings import Reason
 from launchlint.ir.program import Function
 from launchlint.ir.types import INT
@@ -33,8 +32,7 @@ class _Handlers:
 def register(call: CallSite) -> Value:
     handlers, position = call.kept(_Handlers), int(call.name == "glutTimerFunc")
     for _, pointer in call.memory.live_targets(call.arguments[position]):
-        code = pointer.region.payload
-        function = call.program.function(*code) if isinstance(code, Code) else None
+        function = call.function_in(pointer.region)
         if function is None and pointer.region.origin != "null":
             message = f"it is not known which function `{call.name}` gets on line {call.span.line}"
             call.path.caveat(Reason("indirect-call", message, "", call.span))

@@ -15,7 +15,6 @@ from launchlint.engine.values import (
     new_input,
     truth,
 )
-from launchlint.engine.variables import Code
 from launchlint.facts.findings import Reason
 from launchlint.facts.trace import Access, Collective, Touch
 from launchlint.ir.types import Type
@@ -84,8 +83,7 @@ def _unproved(call: CallSite) -> None:
 
 def _unproved_unless_pure(call: CallSite) -> None:
     region = call.region(1)
-    code = region and region.payload
-    function = call.program.function(*code) if isinstance(code, Code) else None
+    function = None if region is None else call.function_in(region)
     if function is None or not call.memory.only_sets_floats(function):
         _unproved(call)
 
